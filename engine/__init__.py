@@ -1,0 +1,1 @@
+"""The game: leagues, logs and the facts that can be measured in them."""

@@ -1,0 +1,53 @@
+"""Array types, and the few operations on tracks that every layer needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def norm(vectors: Floats) -> Floats:
+    """Lengths of `(..., xy)` vectors."""
+    lengths: Floats = np.hypot(vectors[..., 0], vectors[..., 1])
+    return lengths
+
+
+def distance(a: Floats, b: Floats) -> float:
+    return float(norm(a - b))
+
+
+def or_far(distances: Floats) -> Floats:
+    """Distances with the unseen ones infinite, so that `min` and `argmin` pass them over."""
+    return np.where(np.isnan(distances), np.inf, distances)
+
+
+def shifted(values: NDArray[Any], frames: int) -> NDArray[Any]:
+    """Each frame's value `frames` later (earlier, if negative), held at the ends."""
+    return values[np.clip(np.arange(len(values)) + frames, 0, len(values) - 1)]
+
+
+def runs(flags: Bools) -> list[tuple[int, int]]:
+    """The first and last index of each unbroken run of true values."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
+
+
+def stretches(values: NDArray[Any]) -> list[tuple[int, int]]:
+    """The first and last index of each run of equal values."""
+    changes = (np.flatnonzero(values[1:] != values[:-1]) + 1).tolist()
+    ends = [*changes, len(values)]
+    return [(first, end - 1) for first, end in zip([0, *changes], ends, strict=True) if end > first]
+
+
+def latest(flags: Bools) -> Ints:
+    """For each index, the last one up to it that is flagged, or -1."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
+
+
+def sigmoid(values: Floats) -> Floats:
+    curve: Floats = 0.5 + 0.5 * np.tanh(0.5 * values)
+    return curve

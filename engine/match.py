@@ -1,0 +1,123 @@
+"""One model of a game, whatever log it came from."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.league import League
+from engine.vocabulary import Opening, Outcome
+
+RATE = 10  # frames a second
+
+
+def frames_in(seconds: float) -> int:
+    return round(seconds * RATE)
+
+
+def attack_sign(team: int) -> int:
+    """Multiply a place by this to see the pitch as `team` does: attacking +x, with +y on its left."""
+    return 1 - 2 * team
+
+
+class Contact(IntEnum):
+    NONE = 0
+    KICK = 1
+    TACKLE = 2
+    CATCH = 3
+
+
+@dataclass(frozen=True)
+class Player:
+    team: int
+    id: str
+    keeper: bool = False
+
+
+@dataclass(frozen=True)
+class Spell:
+    """Live play from a restart to the next stoppage. Both frames are included."""
+
+    start: int
+    end: int
+    opening: Opening
+    team: int | None  # who restarted
+    stoppage: Outcome
+    awarded: int | None = None  # who scored, or else who gets the next restart
+    next_restart: Opening | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """Tracks at 10 Hz, in metres from the centre spot; NaN is unseen.
+
+    Team 0 attacks +x in every period, and +y is on its left.
+    """
+
+    league: League
+    teams: tuple[str, str]
+    players: tuple[Player, ...]
+    time: Floats  # (frame,) seconds on the log's own clock
+    period: Ints  # (frame,)
+    positions: Floats  # (frame, player, xy)
+    ball: Floats  # (frame, xy)
+    spells: tuple[Spell, ...]
+    score: tuple[int, int]
+    contacts: Ints | None = None  # (frame, player) of Contact, where the log records touches
+    contacts_complete: bool = False  # the log records every touch
+    finished: bool = False  # the log shows that the game ended
+    shoot_out: tuple[int, int] | None = None
+    notes: tuple[str, ...] = ()  # what a reader of the results should know about the log
+
+    @cached_property
+    def seen(self) -> Bools:
+        """`(frame, player)`"""
+        return ~np.isnan(self.positions[..., 0])
+
+    @cached_property
+    def ball_seen(self) -> Bools:
+        return ~np.isnan(self.ball[:, 0])
+
+    @cached_property
+    def live(self) -> Bools:
+        live = np.zeros(len(self.time), bool)
+        for spell in self.spells:
+            live[spell.start : spell.end + 1] = True
+        return live
+
+    @cached_property
+    def team_of(self) -> Ints:
+        return np.array([player.team for player in self.players])
+
+    @cached_property
+    def signs(self) -> Floats:
+        """`(player,)` each one's `attack_sign`."""
+        return np.array([attack_sign(player.team) for player in self.players], np.float32)
+
+    @cached_property
+    def keepers(self) -> Bools:
+        return np.array([player.keeper for player in self.players])
+
+    def squad(self, team: int) -> Ints:
+        return np.flatnonzero(self.team_of == team)
+
+    def defensive_line(self, team: int, frames: slice) -> Floats:
+        """`(frame,)` x of the team's rearmost outfield player, as the other team sees the pitch."""
+        defenders = self.positions[frames, (self.team_of == team) & ~self.keepers, 0]
+        line: Floats = np.fmax.reduce(-attack_sign(team) * defenders, axis=1, initial=np.nan)
+        return line
+
+    def find_team(self, name: str) -> int | None:
+        """The team of that name, in any letter case."""
+        if name in self.teams:
+            return self.teams.index(name)
+        return next(
+            (side for side, team in enumerate(self.teams) if team.casefold() == name.casefold()), None
+        )
+
+
+def count_goals(spells: tuple[Spell, ...]) -> tuple[int, int]:
+    scorers = [spell.awarded for spell in spells if spell.stoppage is Outcome.GOAL]
+    return scorers.count(0), scorers.count(1)

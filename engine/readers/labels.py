@@ -1,0 +1,44 @@
+"""Intention labels: `NAME.intentions.csv` beside a log."""
+
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.errors import PlayscribeError, did_you_mean
+from engine.match import Match
+from engine.readers.files import naming, read_bytes
+from engine.readers.sheets import LINE, read_sheet
+from engine.readers.tracks import TOLERANCE
+from engine.vocabulary import INTENTION_WORDS
+
+UNLABELLED = -1
+COLUMNS = ("start", "end", "team", "player", "intention")
+
+
+def read_labels(log: Path, match: Match) -> Ints:
+    """`(frame, player)` indices into `INTENTION_WORDS`; all `UNLABELLED` if the log has no label file."""
+    labels = np.full(match.seen.shape, UNLABELLED, np.int8)
+    stem = Path(log.name.removesuffix(".gz").removesuffix(".xz")).stem
+    candidates = (log.with_name(f"{stem}.intentions.csv{packing}") for packing in ("", ".gz", ".xz"))
+    path = next((candidate for candidate in candidates if candidate.exists()), None)
+    if path is None:
+        return labels
+    columns = {(match.teams[p.team].casefold(), p.id.casefold()): i for i, p in enumerate(match.players)}
+    with naming(path):
+        sheet = read_sheet(read_bytes(path), {name: [name] for name in COLUMNS}, COLUMNS)
+        for name in COLUMNS:
+            sheet.refuse(sheet.rows[name].is_null(), name, "is missing")
+        firsts = np.searchsorted(match.time, sheet.numbers("start").to_numpy() - TOLERANCE)
+        stops = np.searchsorted(match.time, sheet.numbers("end").to_numpy() + TOLERANCE)
+        spans = sheet.rows.select(LINE, "team", "player", "intention").iter_rows()
+        for first, stop, (line, team, player, word) in zip(firsts, stops, spans, strict=True):
+            column = columns.get((team.casefold(), player.casefold()))
+            if column is None:
+                raise PlayscribeError(f"line {line}: the log has no player {player} of {team}")
+            if word.lower() not in INTENTION_WORDS:
+                raise PlayscribeError(
+                    f"line {line}: `{word}` is no intention{did_you_mean(word, INTENTION_WORDS)}"
+                )
+            labels[first:stop, column] = INTENTION_WORDS.index(word.lower())
+    return labels
