@@ -12,6 +12,7 @@ from engine.vocabulary import ActionKind, Opening, Outcome
 CROSS = "cross"
 OWN_GOAL = "own_goal"
 MAX_UNSEEN = frames_in(1.5)  # a ball that was lost from view for longer may have been touched
+PUSHED_AHEAD = 8  # reaches; a ball farther off than this is no longer being dribbled
 AIMED = np.cos(np.radians(20))
 
 
@@ -48,9 +49,9 @@ def find_actions(match: Match, spell: Spell, holds: list[Hold]) -> list[Action]:
                 ActionKind.SHOT, hold.player, hold.team, hold.last, spell.end, True, None, own_goal
             )
         else:
-            release = _release(
-                match, spell, hold, following, is_restart=index == 0 and hold.team == spell.team
-            )
+            # A taker cannot dribble: one who seems to has had the restart played to them unseen.
+            is_restart = index == 0 and hold.team == spell.team and not _dribble(match, hold, kept=True)
+            release = _release(match, spell, hold, following, is_restart)
         kept = release is not None or following is None
         actions += [action for action in (answer, _dribble(match, hold, kept), release) if action]
         if hold is scoring:
@@ -153,7 +154,9 @@ def _dribble(match: Match, hold: Hold, kept: bool) -> Action | None:
     carried = distance(match.ball[hold.first], match.ball[hold.last])
     if not carried >= max(match.league.scaled(5), 2 * match.league.reach):
         return None
-    if np.count_nonzero(~match.ball_seen[hold.first : hold.last + 1]) > MAX_UNSEEN:
+    frames = slice(hold.first, hold.last + 1)
+    gaps = norm(match.ball[frames] - match.positions[frames, hold.player])
+    if np.count_nonzero(np.isnan(gaps)) > MAX_UNSEEN or (gaps > PUSHED_AHEAD * match.league.reach).any():
         return None
     return Action(ActionKind.DRIBBLE, hold.player, hold.team, hold.first, hold.last, kept)
 

@@ -57,7 +57,7 @@ FUTSAL = League(
 )  # fmt: skip
 MSL = League(
     "msl", length=22, width=14, team_size=5, goal_width=2.4, box_depth=2.25, box_width=6.9,
-    reach=0.7, sprint_speed=3.5, pass_speed=3.5, shot_range=11, ball_blur=3,
+    reach=0.55, sprint_speed=3.5, pass_speed=3.5, shot_range=11, ball_blur=3,
 )  # fmt: skip
 MSL_2016 = replace(MSL, name="msl-2016", length=18, width=12, goal_width=2, box_width=6.5)
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, distance, norm, or_far, runs, shifted, stretches
-from engine.match import RATE, Match, Spell, attack_sign, frames_in
+from engine.match import RATE, Match, Spell, frames_in
 from engine.vocabulary import Opening, Outcome
 
 STILL = 0.02  # share of a firm pass's speed
 DEAD_AFTER = frames_in(2)  # a ball that lies still or unseen for this long is not in play
 SHORTEST_SPELL = frames_in(0.7)
 TELEPORT = 3.5  # times a firm pass's speed
+LAST_SEEN = 5.0  # metres from the goal mouth at which a scoring ball may be lost from view
 BALL_OUT = (Opening.THROW_IN, Opening.CORNER, Opening.GOAL_KICK)
 
 
@@ -100,12 +101,14 @@ def _close(match: Match, spell: Spell, following: Spell | None, stopped: Outcome
     attackers = int(place[0] < 0)
     from_goal_line = league.length / 2 - abs(place[0])
     restart = following.opening if following else None
-    between_posts = abs(place[1]) < league.goal_width / 2
-    at_goal = distance(attack_sign(attackers) * place, league.goal) < league.box_depth
+    wide_by = max(abs(place[1]) - league.goal_width / 2, 0)
     # Seen from above, a ball over the bar is in the goal: only the restart tells them apart.
-    if (at_goal and restart is Opening.KICK_OFF) or (
-        following is None and between_posts and from_goal_line < 0
-    ):
+    if following is None:
+        scored = wide_by == 0 and from_goal_line < 0
+    else:
+        at_goal = np.hypot(wide_by, max(from_goal_line, 0)) < max(league.scaled(LAST_SEEN), league.reach)
+        scored = at_goal and restart is Opening.KICK_OFF
+    if scored:
         return replace(spell, end=end, stoppage=Outcome.GOAL, awarded=attackers)
     if restart in BALL_OUT or from_goal_line < 0 or abs(place[1]) > league.width / 2:
         stopped = Outcome.OUT_OF_PLAY

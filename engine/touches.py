@@ -7,11 +7,14 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, norm, or_far, shifted, stretches
 from engine.match import RATE, Contact, Match, Spell, frames_in
+from engine.vocabulary import Outcome
 
 STRUCK = 0.16  # a touch changes the ball's velocity by this share of a firm pass...
 DRAG = 0.15  # ...plus the share of its speed that rolling and bouncing can take off
-CLOSE_CONTROL = 0.6  # share of reach
+CLOSE_CONTROL = 0.75  # share of reach
 CONTROL_FRAMES = frames_in(0.5)
+CONTESTED = 1.5  # reaches
+LAST_MOMENTS = frames_in(3)
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ def find_holds(match: Match, contacts: Ints, spell: Spell) -> list[Hold]:
         holder = touches[-1][1] if touches else None
         touches += sorted(together, key=lambda touch: touch[1] != holder)
     if not match.contacts_complete:
-        touches = _with_taker(match, spell, touches)
+        touches = _with_scorer(match, spell, _with_taker(match, spell, touches))
     holds = []
     for player, own in groupby(touches, key=lambda touch: touch[1]):
         touched = [frame for frame, _ in own]
@@ -89,6 +92,22 @@ def find_holds(match: Match, contacts: Ints, spell: Spell) -> list[Hold]:
         opened, closed = (Contact(contacts[frame, player] or Contact.KICK) for frame in (first, last))
         holds.append(Hold(player, match.players[player].team, first, last, opened, closed))
     return holds
+
+
+def _with_scorer(match: Match, spell: Spell, touches: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Own goals are rare: before a goal, a last touch that either side could have made is the attacker's."""
+    if spell.stoppage is not Outcome.GOAL or spell.awarded is None:
+        return touches
+    attackers = match.squad(spell.awarded)
+    for index in reversed(range(len(touches))):
+        frame, player = touches[index]
+        if player in attackers or spell.end - frame > LAST_MOMENTS:
+            break
+        around = slice(max(frame - match.league.ball_blur, 0), frame + 1)
+        gaps = or_far(norm(match.positions[around, attackers] - match.ball[around, None])).min(axis=0)
+        if gaps.min() <= CONTESTED * match.league.reach:
+            return [*touches[:index], (frame, int(attackers[gaps.argmin()])), *touches[index + 1 :]]
+    return touches
 
 
 def _with_taker(match: Match, spell: Spell, touches: list[tuple[int, int]]) -> list[tuple[int, int]]:

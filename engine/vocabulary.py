@@ -54,6 +54,7 @@ class Intention:
     word: str
     phrase: str  # completes "9 was ..."
     logged: bool = False  # robots record it; the other words refine KEEP_SHAPE by rule
+    with_ball: bool | None = None  # only for the team in possession, or only against it
     telling: bool = True  # it says something that the passes and shots do not
 
 
@@ -61,29 +62,29 @@ KEEP_SHAPE = "keep_shape"
 INTENTIONS = (
     Intention(KEEP_SHAPE, "keeping the team's shape", logged=True, telling=False),
     Intention("chase_ball", "chasing the ball", logged=True),
-    Intention("receive", "running to meet the pass", logged=True),
-    Intention("dribble", "running with the ball", logged=True, telling=False),
-    Intention("hold_ball", "shielding the ball", logged=True),
-    Intention("pass", "lining up a pass", logged=True, telling=False),
-    Intention("shoot", "lining up a shot", logged=True, telling=False),
+    Intention("receive", "running to meet the pass", logged=True, with_ball=True),
+    Intention("dribble", "running with the ball", logged=True, with_ball=True, telling=False),
+    Intention("hold_ball", "shielding the ball", logged=True, with_ball=True),
+    Intention("pass", "lining up a pass", logged=True, with_ball=True, telling=False),
+    Intention("shoot", "lining up a shot", logged=True, with_ball=True, telling=False),
     Intention("clear", "trying to clear", logged=True, telling=False),
-    Intention("tackle", "going in for a tackle", logged=True),
-    Intention("get_free", "pulling away from a marker", logged=True),
-    Intention("block", "blocking the way forward", logged=True),
-    Intention("offside_trap", "stepping up for offside", logged=True),
-    Intention("run_deep", "running in behind"),
-    Intention("run_inside", "cutting inside"),
-    Intention("run_outside", "pulling wide"),
-    Intention("offer", "coming short to offer a pass"),
-    Intention("make_space", "drawing a defender away"),
-    Intention("rest_defence", "staying back against a counter", telling=False),
-    Intention("press", "pressing the ball"),
-    Intention("mark", "marking tightly"),
-    Intention("hold_up", "dropping off to slow the attack"),
-    Intention("force_wide", "showing the ball outside"),
-    Intention("cover", "covering behind the challenge"),
-    Intention("defend_line", "holding the back line", telling=False),
-    Intention("defend_area", "guarding the box", telling=False),
+    Intention("tackle", "going in for a tackle", logged=True, with_ball=False),
+    Intention("get_free", "pulling away from a marker", logged=True, with_ball=True),
+    Intention("block", "blocking the way forward", logged=True, with_ball=False),
+    Intention("offside_trap", "stepping up for offside", logged=True, with_ball=False),
+    Intention("run_deep", "running in behind", with_ball=True),
+    Intention("run_inside", "cutting inside", with_ball=True),
+    Intention("run_outside", "pulling wide", with_ball=True),
+    Intention("offer", "coming short to offer a pass", with_ball=True),
+    Intention("make_space", "drawing a defender away", with_ball=True),
+    Intention("rest_defence", "staying back against a counter", with_ball=True, telling=False),
+    Intention("press", "pressing the ball", with_ball=False),
+    Intention("mark", "marking tightly", with_ball=False),
+    Intention("hold_up", "dropping off to slow the attack", with_ball=False),
+    Intention("force_wide", "showing the ball outside", with_ball=False),
+    Intention("cover", "covering behind the challenge", with_ball=False),
+    Intention("defend_line", "holding the back line", with_ball=False, telling=False),
+    Intention("defend_area", "guarding the box", with_ball=False, telling=False),
 )
 INTENTION_WORDS = tuple(intention.word for intention in INTENTIONS)
 LOGGED_WORDS = tuple(intention.word for intention in INTENTIONS if intention.logged)

@@ -1,5 +1,6 @@
 """One front door for every kind of log. The kind is told from the content, never the name."""
 
+import re
 from pathlib import Path
 
 from engine.errors import PlayscribeError
@@ -22,6 +23,8 @@ def read_log(path: Path, options: TableOptions | None = None) -> Match:
             from engine.readers.refbox import read_refbox
 
             return read_refbox(data)
+        if re.search(rb"^\d{13},\d+:\d+\(", data[:4096], re.MULTILINE):
+            raise PlayscribeError("this MSL referee file has no positions; give the RefBox's whole zip")
         if b"\0" in data[:4096] or data[:100].lstrip().startswith((b"[", b"{", b"<", b"JSON")):
             raise PlayscribeError(
                 "this is not a RoboCup 2D text log, an MSL RefBox zip or a tracking table in UTF-8"

@@ -27,11 +27,13 @@ def read_labels(log: Path, match: Match) -> Ints:
     columns = {(match.teams[p.team].casefold(), p.id.casefold()): i for i, p in enumerate(match.players)}
     with naming(path):
         sheet = read_sheet(read_bytes(path), {name: [name] for name in COLUMNS}, COLUMNS)
-        for name in COLUMNS:
+        for name in COLUMNS[2:]:
             sheet.refuse(sheet.rows[name].is_null(), name, "is missing")
-        firsts = np.searchsorted(match.time, sheet.numbers("start").to_numpy() - TOLERANCE)
-        stops = np.searchsorted(match.time, sheet.numbers("end").to_numpy() + TOLERANCE)
-        spans = sheet.rows.select(LINE, "team", "player", "intention").iter_rows()
+        starts, ends = sheet.numbers("start"), sheet.numbers("end")
+        sheet.refuse(ends < starts, "end", "is before the start")
+        firsts = np.searchsorted(match.time, starts.to_numpy() - TOLERANCE)
+        stops = np.searchsorted(match.time, ends.to_numpy() + TOLERANCE)
+        spans = zip(sheet.rows[LINE], *map(sheet.names, COLUMNS[2:]), strict=True)
         for first, stop, (line, team, player, word) in zip(firsts, stops, spans, strict=True):
             column = columns.get((team.casefold(), player.casefold()))
             if column is None:

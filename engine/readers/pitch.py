@@ -8,6 +8,7 @@ from engine.league import FOOTBALL, FUTSAL, LEAGUES, MSL, MSL_2016, League
 from engine.table_options import TableOptions
 
 OVERRUN = 1.12  # how far past the lines the bulk of a game may reach
+LONGEST = 200  # metres
 SMALL_SIDED = 14  # players on the pitch, at most
 
 
@@ -46,22 +47,20 @@ def _candidates(options: TableOptions, players: int) -> list[League]:
     if options.pitch is None:
         return leagues
     length, width = options.pitch
+    if not 1 <= width <= length <= LONGEST:
+        raise PlayscribeError(f"a pitch is its length, up to {LONGEST} m, and then its width")
     return [min(leagues, key=lambda league: abs(np.log(league.length / length))).on_pitch(length, width)]
 
 
 def face_first_team_right(tracks: Floats, team_of: Ints, period: Ints, league: League) -> None:
     """Turn round, in place, each period in which the first team attacks -x.
 
-    A team's rearmost player stands nearer its own goal than any opponent does, nearly all the time.
+    A team's middle is nearer its own goal than the opponents' middle is, nearly all the time.
     """
     for first, last in stretches(period):
-        x = tracks[first : last + 1, :-1, 0]
-        ends = [
-            (or_far(x[:, team_of == team]).min(1), -or_far(-x[:, team_of == team]).min(1)) for team in (0, 1)
-        ]
-        both_seen = np.isfinite(ends[0][0]) & np.isfinite(ends[1][0])
-        (left_0, right_0), (left_1, right_1) = ((left[both_seen], right[both_seen]) for left, right in ends)
-        lead = np.median(left_1 - left_0 + right_1 - right_0) if both_seen.any() else 0
+        x = np.ma.masked_invalid(tracks[first : last + 1, :-1, 0])
+        leads = (x[:, team_of == 1].mean(axis=1) - x[:, team_of == 0].mean(axis=1)).compressed()
+        lead = np.median(leads) if len(leads) else 0
         if abs(lead) < league.scaled(1):
             raise PlayscribeError(
                 f"the positions in period {period[first]} do not show which way each team plays"

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints, shifted
 from engine.errors import PlayscribeError
 from engine.league import ROBOCUP_2D
-from engine.match import RATE, Contact, Match, Player
+from engine.match import RATE, Contact, Match, Player, count_goals
 from engine.readers.rcg_referee import find_spells, shoot_out_start
 from engine.readers.tracks import check_size
 
@@ -52,6 +52,8 @@ def read_rcg(data: bytes) -> Match:
     ball = _places(records.balls, np.array(records.lines))
     cycles, states, positions, ball = cycles[played], states[played], positions[played], ball[played]
     contacts, period = _contacts(states), _periods(cycles, records.parameters)
+    spells = find_spells(records.modes, cycles, period, contacts)
+    goals = count_goals(spells)  # a log may be cut between a goal and its `team` line
     return Match(
         league=ROBOCUP_2D,
         teams=(left.decode(), right.decode() + (" (right)" if left == right else "")),
@@ -60,8 +62,8 @@ def read_rcg(data: bytes) -> Match:
         period=period,
         positions=positions,
         ball=ball,
-        spells=find_spells(records.modes, cycles, period, contacts),
-        score=(int(numbers[0]), int(numbers[1])),
+        spells=spells,
+        score=(max(int(numbers[0]), goals[0]), max(int(numbers[1]), goals[1])),
         contacts=contacts,
         contacts_complete=True,
         finished=any(mode == "time_over" for _, mode in records.modes),

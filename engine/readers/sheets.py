@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,8 +23,8 @@ class Sheet:
     rows: pl.DataFrame
     cut_off_at: int | None  # the last line, if it was incomplete
 
-    def numbers(self, column: str) -> pl.Series:
-        """A column as floats, with a decimal point or comma. Missing values are null."""
+    def numbers(self, column: str, optional: bool = False) -> pl.Series:
+        """A column as floats, with a decimal point or comma. If `optional`, missing values are null."""
         text = self.rows[column]
         values = text.cast(pl.Float64, strict=False)
         if values.null_count() > text.null_count():
@@ -31,7 +32,21 @@ class Sheet:
             values = spelled.cast(pl.Float64, strict=False)
             self.refuse(values.is_null() & ~text.str.to_lowercase().is_in(MISSING), column, "is not a number")
         self.refuse(values.is_infinite(), column, "is not a number")
-        return values.fill_nan(None)
+        values = values.fill_nan(None)
+        self.refuse(values.is_null() & (not optional), column, "is missing")
+        return values
+
+    def names(self, column: str) -> pl.Series:
+        """A column with each name in the spelling that came first."""
+        cells = self.rows[column]
+        first: dict[str, str] = {}
+        respelled = {}
+        for cell in cells.drop_nulls().unique(maintain_order=True):
+            # A spreadsheet turns shirt numbers into 9.0 when a cell among them is empty.
+            name = re.sub(r"^(\d+)[.,]0+$", r"\1", unicodedata.normalize("NFC", cell))
+            if first.setdefault(name.casefold(), name) != cell:
+                respelled[cell] = first[name.casefold()]
+        return cells.replace(respelled) if respelled else cells
 
     def refuse(self, wrong: pl.Series, column: str, problem: str) -> None:
         """Raise for the first row that is `wrong`, if there is one."""

@@ -42,7 +42,10 @@ def read_table(data: bytes, options: TableOptions) -> Match:
     positions, ball = np.ascontiguousarray(tracks[:, :-1]), tracks[:, -1].copy()
     keepers = find_keepers(positions, team_of, league)
     players = tuple(Player(int(team_of[i]), name, bool(keepers[i])) for i, (_, name) in enumerate(roster))
-    notes = ["The table has no referee: restarts and goals are worked out from the positions."]
+    notes = [
+        f"The table is read as {league.name} on a {league.length:g} x {league.width:g} m pitch, "
+        "and its restarts and goals are worked out from the positions."
+    ]
     if sheet.cut_off_at:
         notes.append(f"The log is cut off in line {sheet.cut_off_at}; it is explained as far as it goes.")
     match = Match(league, teams, players, clock, period, positions, ball, (), (0, 0), notes=tuple(notes))
@@ -51,25 +54,20 @@ def read_table(data: bytes, options: TableOptions) -> Match:
 
 
 def _samples(sheet: Sheet) -> pl.DataFrame:
-    """Typed rows in order of time, each team and player in the spelling that came first."""
+    """Typed rows in order of time."""
     cells = sheet.rows
     is_ball = cells["team"].str.to_lowercase().eq_missing(BALL)
     is_ball |= cells["team"].is_null() & cells["player"].str.to_lowercase().eq_missing(BALL)
     if "is_ball" in cells.columns:
         is_ball |= cells["is_ball"].str.to_lowercase().is_in(["true", "1", "yes"]).fill_null(False)
-    numbers = {name: sheet.numbers(name) for name in ("time", "x", "y", "period") if name in cells.columns}
-    for name in ("time", "period"):
-        if name in numbers:
-            sheet.refuse(numbers[name].is_null(), name, "is missing")
+    present = [name for name in ("time", "x", "y", "period") if name in cells.columns]
+    numbers = {name: sheet.numbers(name, optional=name in ("x", "y")) for name in present}
     for name in ("team", "player"):
         sheet.refuse(cells[name].is_null() & ~is_ball, name, "is missing")
-    # A spreadsheet turns shirt numbers into 9.0 when the ball's cell among them is empty.
-    player = pl.col("player").str.replace(r"^(\d+)[.,]0+$", "$1")
-    rows = cells.select(LINE, "team", player, is_ball=is_ball, **({"period": pl.lit(1.0)} | numbers))
-    rows = rows.with_columns(
-        pl.when("is_ball").then(pl.lit(BALL)).otherwise(_first_spelling(rows[name])).alias(name)
-        for name in ("team", "player")
-    )
+    names = {
+        name: pl.when(is_ball).then(pl.lit(BALL)).otherwise(sheet.names(name)) for name in ("team", "player")
+    }
+    rows = cells.select(LINE, is_ball=is_ball, **names, **({"period": pl.lit(1.0)} | numbers))
     rows = rows.sort("period", "time", maintain_order=True)
     moment = ["period", "time", "team", "player"]
     if rows.select(moment).n_unique() < len(rows):
@@ -82,13 +80,6 @@ def _samples(sheet: Sheet) -> pl.DataFrame:
                 "if the clock starts again, add a period column"
             )
     return rows
-
-
-def _first_spelling(names: pl.Series) -> pl.Series:
-    spellings = names.drop_nulls().unique(maintain_order=True).to_list()
-    first = {name.casefold(): name for name in reversed(spellings)}
-    respelled = {name: first[name.casefold()] for name in spellings if first[name.casefold()] != name}
-    return names.replace(respelled) if respelled else names
 
 
 def _roster(rows: pl.DataFrame) -> tuple[tuple[str, str], list[tuple[str, str]]]:
