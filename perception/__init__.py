@@ -1,0 +1,1 @@
+"""What is learned: action probabilities, ratings and intentions. Only `training` imports torch."""

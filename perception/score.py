@@ -1,0 +1,12 @@
+"""How a model did on one measure."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Score:
+    measure: str
+    model: float
+    baseline: float
+    baseline_name: str
+    samples: int

@@ -1,0 +1,1 @@
+"""Making and scoring a model. Needs the `train` extra."""
