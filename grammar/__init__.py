@@ -1,0 +1,1 @@
+"""The playbook language: from `.play` text to plays made of known sentences."""

@@ -1,0 +1,1 @@
+"""Plays: the shipped library, and finding plays in a timeline."""
