@@ -1,0 +1,65 @@
+"""One log, taken through every layer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+from engine.episodes import Episode, find_episodes
+from engine.match import Match
+from engine.readers import SAMPLE, read_log
+from engine.timeline import Timeline
+from explain.options import Options, Source, refuse_unknown, table_options
+from grammar.plays import Playbook
+from perception.model import Model, load_model
+from perception.perceive import perceive
+from playbook.loading import load_playbook
+from playbook.matcher import Sighting, find_plays
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    log: str
+    match: Match
+    playbook: Playbook
+    model: Model
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return perceive(self.match, find_episodes(self.match), self.model)
+
+    @cached_property
+    def found(self) -> dict[int, list[Sighting]]:
+        """Sightings and near misses, by episode."""
+        found: dict[int, list[Sighting]] = {episode.id: [] for episode in self.timeline.episodes}
+        for sighting in find_plays(self.timeline, self.playbook.plays, self.timeline.episodes):
+            found[sighting.episode].append(sighting)
+        return found
+
+    def sightings(self, episode: Episode) -> list[Sighting]:
+        return [sighting for sighting in self.found[episode.id] if sighting.broke_at is None]
+
+    def near_misses(self, episode: Episode) -> list[Sighting]:
+        return [sighting for sighting in self.found[episode.id] if sighting.broke_at is not None]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        leagues = self.model.card["leagues"]
+        if self.match.league.name in leagues:
+            return self.match.notes
+        learned = " and ".join(leagues)
+        caveat = f"The model learned from {learned} games, so its intentions and ratings are rough here."
+        return (*self.match.notes, caveat)
+
+
+def analyse(logs: Sequence[Source], options: Options) -> Iterator[Analysis]:
+    """The logs one by one, or the bundled sample if there are none."""
+    refuse_unknown(options, Options)
+    given = options.get("playbook", ())
+    paths = [given] if isinstance(given, str | PathLike) else given
+    playbook = load_playbook([Path(path) for path in paths], options.get("library", True))
+    model_path = options.get("model")
+    model = load_model(Path(model_path) if model_path else None)
+    for name, path in [(str(log), Path(log)) for log in logs] or [(SAMPLE.name, SAMPLE)]:
+        yield Analysis(name, read_log(path, table_options(options)), playbook, model)

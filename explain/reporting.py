@@ -1,0 +1,147 @@
+"""From frames and indices to the public results, in seconds and names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.actions import OWN_GOAL, Action
+from engine.episodes import Episode
+from engine.timeline import IntentionSpan
+from engine.vocabulary import BALL_ACTIONS
+from explain import results
+from explain.analysis import Analysis
+from explain.clock import format_clock
+from explain.prose.plan import Plan, plan_episode
+from explain.prose.story import PHRASES, tell_episode
+from explain.prose.telling import Telling
+from playbook.matcher import Sighting
+
+
+@dataclass(frozen=True)
+class Reporter:
+    analysis: Analysis
+
+    def episode(self, episode: Episode) -> results.Episode:
+        analysis, timeline, match = self.analysis, self.analysis.timeline, self.analysis.match
+        sightings = analysis.sightings(episode)
+        spans = timeline.spans(episode.frames)
+        plan = plan_episode(timeline, episode, sightings, spans)
+        earlier = timeline.episodes[episode.id - 2].holds if episode.id > 1 else ()
+        telling = Telling(match, plan)
+        sentences = tell_episode(telling, lost_by=earlier[-1] if earlier else None)
+        key_moment = plan.key_action.start if plan.key_action else episode.start
+        goal = episode.goal
+        return results.Episode(
+            log=analysis.log,
+            id=episode.id,
+            team=match.teams[episode.team],
+            period=int(match.period[episode.start]),
+            start=self._time(episode.start),
+            end=self._time(episode.end),
+            opening=episode.opening.value,
+            outcome=episode.outcome.value,
+            scorer=self._id(goal.player) if goal else None,
+            own_goal=goal is not None and goal.detail == OWN_GOAL,
+            text=" ".join(sentence.text for sentence in sentences),
+            sentences=tuple(
+                results.Sentence(s.text, self._time(s.start), self._time(s.end)) for s in sentences
+            ),
+            best_movement=self._best_movement(telling),
+            threat=_rounded(timeline.rated.threat[episode.frames, episode.team].max()),
+            turning_point=self._turning_point(plan),
+            key_moment=self._time(key_moment),
+            actions=tuple(map(self._action, episode.actions)),
+            intentions=tuple(map(self._intention, spans)),
+            ratings=self._ratings(episode, key_moment),
+            plays=tuple(map(self.sighting, sightings)),
+            near_misses=tuple(map(self.sighting, analysis.near_misses(episode))),
+        )
+
+    def sighting(self, sighting: Sighting) -> results.Sighting:
+        match = self.analysis.match
+        return results.Sighting(
+            log=self.analysis.log,
+            episode=sighting.episode,
+            play=sighting.play.name,
+            title=sighting.play.title,
+            team=match.teams[sighting.team],
+            period=int(match.period[sighting.start]),
+            start=self._time(sighting.start),
+            end=self._time(sighting.end),
+            score=_rounded(sighting.score),
+            mirrored=sighting.mirrored,
+            roles={role: self._id(player) for role, player in sighting.roles.items()},
+            steps=tuple(
+                results.Step(step.name, self._time(step.start), self._time(step.end), _rounded(step.credit))
+                for step in sighting.steps
+            ),
+            broke_at=sighting.broke_at,
+        )
+
+    def _time(self, frame: int) -> float:
+        return float(self.analysis.match.time[frame])
+
+    def _id(self, player: int) -> str:
+        return self.analysis.match.players[player].id
+
+    def _who(self, player: int) -> tuple[str, str]:
+        match = self.analysis.match
+        return match.teams[match.players[player].team], self._id(player)
+
+    def _action(self, action: Action) -> results.Action:
+        return results.Action(
+            self._time(action.start),
+            self._time(action.end),
+            *self._who(action.player),
+            kind=action.kind.value,
+            to=None if action.to is None else self._id(action.to),
+            completed=action.completed,
+            detail=action.detail and str(action.detail),
+        )
+
+    def _intention(self, span: IntentionSpan) -> results.Intention:
+        times = self._time(span.start), self._time(span.end)
+        return results.Intention(*times, *self._who(span.player), span.word, _rounded(span.probability))
+
+    def _turning_point(self, plan: Plan) -> results.TurningPoint | None:
+        if (turning := plan.turning_point) is None:
+            return None
+        action, figures = (
+            turning.action,
+            (round(turning.before, 2), round(turning.after, 2)),
+        )  # as in the text
+        return results.TurningPoint(
+            self._time(action.start), self._id(action.player), action.kind.value, turning.rating, *figures
+        )
+
+    def _best_movement(self, telling: Telling) -> str | None:
+        if (movement := telling.plan.best_movement) is None:
+            return None
+        return telling.say(
+            "remark.best_movement",
+            player=self._id(movement.span.player),
+            phrase=PHRASES[movement.span.word],
+            time=format_clock(self._time(movement.span.start)),
+            advantage=f"{movement.advantage:+.2f}",
+        )
+
+    def _ratings(self, episode: Episode, moment: int) -> tuple[results.PlayerRating, ...]:
+        ratings = self.analysis.timeline.rated
+        advantage = np.ma.masked_invalid(ratings.advantage[episode.frames]).mean(axis=0).tolist()
+        attention = np.nan_to_num(ratings.attention[episode.frames]).mean(axis=0)
+        return tuple(
+            results.PlayerRating(
+                *self._who(player),
+                advantage=None if advantage[player] is None else _rounded(advantage[player]),
+                attention=_rounded(attention[player]),
+                ball_actions=dict(
+                    zip(BALL_ACTIONS, map(_rounded, ratings.ball_actions[moment, player]), strict=True)
+                ),
+                receive=_rounded(ratings.receive[moment, player]),
+            )
+            for player in np.flatnonzero(self.analysis.match.seen[moment]).tolist()
+        )
+
+
+def _rounded(value: float) -> float:
+    return round(float(value), 3)

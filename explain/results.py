@@ -1,0 +1,265 @@
+"""What the public verbs return. Teams and players are strings, and times seconds on the log's clock."""
+
+import csv
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import StringIO
+
+from rich.console import Group, RenderableType
+
+from engine.errors import printable
+from explain.clock import format_clock
+from explain.terminal import line, plain, table
+from perception.score import Score
+
+SCHEMA = 1
+ENDINGS = {
+    "turnover": "ball lost",
+    "caught": "caught by the keeper",
+    "period_end": "end of the period",
+    "log_end": "end of the log",
+}
+BEGINNINGS = {
+    "turnover": "after winning the ball",
+    "open_play": "in open play",
+    "keeper_ball": "from the keeper",
+    "kick_off": "from a kick-off",
+    "throw_in": "from a throw-in",
+}
+
+
+class Result:
+    """Prints itself in colour through rich, as plain text through `str`, and as JSON."""
+
+    def __rich__(self) -> RenderableType:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return plain(self.__rich__())
+
+    def to_json(self) -> str:
+        return json.dumps({"schema": SCHEMA, **vars(self)}, default=vars, allow_nan=False)
+
+
+@dataclass(frozen=True)
+class Action:
+    time: float
+    end: float
+    team: str
+    player: str
+    kind: str
+    to: str | None
+    completed: bool
+    detail: str | None
+
+
+@dataclass(frozen=True)
+class Intention:
+    start: float
+    end: float
+    team: str
+    player: str
+    intention: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class PlayerRating:
+    team: str
+    player: str
+    advantage: float | None  # mean over the episode; None if no whole movement fell within live play
+    attention: float
+    ball_actions: dict[str, float]  # probabilities at the episode's `key_moment`
+    receive: float
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    time: float
+    player: str
+    kind: str
+    rating: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    start: float
+    end: float
+    credit: float
+
+
+@dataclass(frozen=True)
+class Sighting:
+    log: str
+    episode: int
+    play: str
+    title: str
+    team: str
+    period: int
+    start: float
+    end: float
+    score: float
+    mirrored: bool
+    roles: dict[str, str]
+    steps: tuple[Step, ...]
+    broke_at: str | None
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Episode(Result):
+    log: str
+    id: int
+    team: str
+    period: int
+    start: float
+    end: float
+    opening: str
+    outcome: str
+    scorer: str | None
+    own_goal: bool
+    text: str
+    sentences: tuple[Sentence, ...]
+    best_movement: str | None
+    threat: float  # at its highest
+    turning_point: TurningPoint | None
+    key_moment: float
+    actions: tuple[Action, ...]
+    intentions: tuple[Intention, ...]
+    ratings: tuple[PlayerRating, ...]
+    plays: tuple[Sighting, ...]
+    near_misses: tuple[Sighting, ...]
+
+    @property
+    def clock(self) -> str:
+        return f"{format_clock(self.start)}-{format_clock(self.end)}"
+
+    @property
+    def beginning(self) -> str:
+        return BEGINNINGS.get(self.opening, f"from a {self.opening.replace('_', ' ')}")
+
+    @property
+    def ending(self) -> str:
+        return ENDINGS.get(self.outcome, self.outcome.replace("_", " "))
+
+    def __rich__(self) -> RenderableType:
+        heading = " · ".join([f"Episode {self.id}", self.clock, self.team, self.beginning, self.ending])
+        remarks = [line(f"Best movement: {self.best_movement}", "dim")] if self.best_movement else []
+        return Group(
+            line(heading, "bold green" if self.outcome == "goal" else "bold"), line(self.text), *remarks
+        )
+
+
+@dataclass(frozen=True)
+class Explanation(Result):
+    log: str
+    league: str
+    teams: tuple[str, str]
+    score: tuple[int, int]
+    shoot_out: tuple[int, int] | None
+    summary: str
+    notes: tuple[str, ...]
+    episodes: tuple[Episode, ...]
+
+    def __rich__(self) -> RenderableType:
+        title = line(f"{self.teams[0]} {self.score[0]}-{self.score[1]} {self.teams[1]}", "bold")
+        episodes = [part for episode in self.episodes for part in (line(""), episode)]
+        return Group(title, line(self.summary), *_notes(self.notes), *episodes)
+
+
+@dataclass(frozen=True)
+class EpisodeList(Result):
+    notes: tuple[str, ...]
+    episodes: tuple[Episode, ...]
+
+    def __rich__(self) -> RenderableType:
+        rows = [
+            (
+                e.log,
+                str(e.id),
+                e.clock,
+                e.team,
+                e.beginning,
+                e.ending,
+                ", ".join(dict.fromkeys(p.title for p in e.plays)),
+            )
+            for e in self.episodes
+        ]
+        listing = _by_log(
+            ("Episode", "Time", "Team", "Opening", "Outcome", "Plays"), rows, "No episode fits."
+        )
+        return Group(listing, *_notes(self.notes))
+
+    def to_clips(self, offset: float = 0) -> str:
+        """CSV for a video tool. `offset` is the video's time, in seconds, when the log's clock reads zero."""
+        output = StringIO()
+        writer = csv.writer(output, lineterminator="\n")
+        writer.writerow(["start", "end", "period", "episode", "team", "outcome", "log", "text"])
+        for e in self.episodes:
+            times = (f"{max(time + offset, 0):.1f}" for time in (e.start, e.end))
+            writer.writerow([*times, e.period, e.id, *map(_inert, (e.team, e.outcome, e.log, e.text))])
+        return output.getvalue().removesuffix("\n")
+
+
+@dataclass(frozen=True)
+class Matches(Result):
+    notes: tuple[str, ...]
+    sightings: tuple[Sighting, ...]
+    near_misses: tuple[Sighting, ...]
+
+    def __rich__(self) -> RenderableType:
+        rows = [
+            (s.log, str(s.episode), format_clock(s.start), s.team, s.title + " (mirrored)" * s.mirrored,
+             f"{s.score:.2f}", ", ".join(f"{role} {player}" for role, player in s.roles.items()))
+            for s in self.sightings
+        ]  # fmt: skip
+        parts = [_by_log(("Episode", "Time", "Team", "Play", "Score", "Roles"), rows, "No play was found.")]
+        seen, broken = (
+            Counter((s.team, s.title) for s in group) for group in (self.sightings, self.near_misses)
+        )
+        if seen:
+            order = sorted(seen, key=lambda key: (key[0], -seen[key], key[1]))
+            totals = [(*key, str(seen[key]), str(broken[key])) for key in order]
+            parts += [line(""), table(("Team", "Play", "Seen", "Broke off"), totals)]
+        return Group(*parts, *_notes(self.notes))
+
+
+@dataclass(frozen=True)
+class Evaluation(Result):
+    notes: tuple[str, ...]
+    scores: tuple[Score, ...]
+
+    def __rich__(self) -> RenderableType:
+        rows = [
+            (s.measure, f"{s.model:.2f}", f"{s.baseline:.2f} ({s.baseline_name})", f"{s.samples:,}")
+            for s in self.scores
+        ]
+        return Group(table(("Measure", "Model", "Baseline", "Samples"), rows), *_notes(self.notes))
+
+
+def _notes(notes: tuple[str, ...]) -> list[RenderableType]:
+    return [line(f"Note: {note}", "yellow") for note in notes]
+
+
+def _by_log(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]], if_empty: str) -> RenderableType:
+    """A table whose first column, the log, is shown only if there are several."""
+    if not rows:
+        return line(if_empty)
+    first = int(len({row[0] for row in rows}) == 1)
+    return table(("Log", *headings)[first:], (row[first:] for row in rows))
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)

@@ -1,0 +1,67 @@
+"""What the public verbs do."""
+
+from collections.abc import Sequence
+
+from engine.errors import PlayscribeError
+from explain import results, selection
+from explain.analysis import Analysis, analyse
+from explain.options import Options, Source
+from explain.prose.summary import summarise
+from explain.reporting import Reporter
+
+
+def explain_log(
+    log: Source | None,
+    number: int | None,
+    at: str | float | None,
+    team: str | None,
+    everything: bool,
+    options: Options,
+) -> results.Explanation:
+    if (number is not None) + (at is not None) + everything > 1:
+        raise PlayscribeError("ask for an episode, a time or all of them, but only one of these")
+    [(analysis, episodes)] = selection.with_team(analyse([] if log is None else [log], options), team)
+    if number is not None:
+        episodes = [selection.numbered(analysis, episodes, number)]
+    elif at is not None:
+        episodes = selection.at_time(analysis, episodes, at)
+    elif not everything:
+        episodes = selection.key_episodes(analysis, episodes)
+    match = analysis.match
+    return results.Explanation(
+        log=analysis.log,
+        league=match.league.name,
+        teams=match.teams,
+        score=match.score,
+        shoot_out=match.shoot_out,
+        summary=summarise(analysis),
+        notes=analysis.notes,
+        episodes=tuple(map(Reporter(analysis).episode, episodes)),
+    )
+
+
+def list_episodes(
+    logs: Sequence[Source], team: str | None, filters: selection.Filters, options: Options
+) -> results.EpisodeList:
+    notes: list[str] = []
+    listed: list[results.Episode] = []
+    for analysis, episodes in selection.with_team(analyse(logs, options), team):
+        notes += _notes(analysis, logs)
+        listed += map(Reporter(analysis).episode, filters.apply(analysis, episodes))
+    return results.EpisodeList(tuple(notes), tuple(listed))
+
+
+def match_plays(logs: Sequence[Source], team: str | None, options: Options) -> results.Matches:
+    notes: list[str] = []
+    sightings: list[results.Sighting] = []
+    near_misses: list[results.Sighting] = []
+    for analysis, episodes in selection.with_team(analyse(logs, options), team):
+        notes += _notes(analysis, logs)
+        for episode in episodes:
+            sightings += map(Reporter(analysis).sighting, analysis.sightings(episode))
+            near_misses += map(Reporter(analysis).sighting, analysis.near_misses(episode))
+    return results.Matches(tuple(notes), tuple(sightings), tuple(near_misses))
+
+
+def _notes(analysis: Analysis, logs: Sequence[Source]) -> list[str]:
+    return [f"{analysis.log}: {note}" if len(logs) > 1 else note for note in analysis.notes]
