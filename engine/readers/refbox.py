@@ -32,7 +32,7 @@ def read_refbox(data: bytes) -> Match:
     names = views[0].name, views[1].name + (" (B)" if views[0].name == views[1].name else "")
     scorers = [scorer for _, scorer in referee.goals]
     shoot_out = referee.shoot_out
-    cut_off = any(view.cut_off for view in views) or referee.spells[-1].stop is None
+    cut_off = any(view.cut_off for view in views) or referee.cut_off
     return Match(
         league=league,
         teams=names,

@@ -37,6 +37,7 @@ class Whistles:
     team: int | None
     stop: int | None = None
     scorer: int | None = None
+    ends_period: bool = False
 
 
 @dataclass
@@ -45,6 +46,7 @@ class RefereeLog:
     goals: list[tuple[Whistles, int]] = field(default_factory=list)
     shoot_out: list[int] = field(default_factory=lambda: [0, 0])
     finished: bool = False
+    cut_off: bool = False
 
 
 def read_referee(text: str) -> RefereeLog:
@@ -70,10 +72,14 @@ def read_referee(text: str) -> RefereeLog:
             taken_back = [index for index, (_, scorer) in enumerate(log.goals) if scorer == side]
             if taken_back:
                 del log.goals[taken_back[-1]]
+        if letter in "hez" and current:
+            current.ends_period = True
         if letter in "Shez" and current and running:
             current.stop = int(stamp)
     if not log.spells:
         raise PlayscribeError("its referee file has no START in the RefBox's version 1 format")
+    last_line = text.rstrip().rpartition("\n")[2]
+    log.cut_off = log.spells[-1].stop is None or (last_line[:1].isdigit() and not COMMAND.match(last_line))
     for spell, scorer in log.goals:
         spell.scorer = scorer
     return log
@@ -85,7 +91,9 @@ def stoppage_after(spell: Whistles, following: Whistles | None) -> tuple[Outcome
         return Outcome.GOAL, spell.scorer, None
     if spell.stop is None:
         return Outcome.LOG_END, None, None
-    if following is None or following.period != spell.period:
+    if spell.ends_period or (following and following.period != spell.period):
         return Outcome.PERIOD_END, None, None
+    if following is None:
+        return Outcome.STOPPAGE, None, None
     restart = following.opening if following.opening.is_restart else None
     return CAUSES.get(following.opening, Outcome.STOPPAGE), following.team, restart
