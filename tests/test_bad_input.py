@@ -1,0 +1,113 @@
+"""Bad input gets one clear line that names the file."""
+
+import gzip
+import io
+import lzma
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scripted import goal_game
+
+import playscribe
+from engine.readers import files
+
+LOG = goal_game().rcg()
+TABLE = goal_game().table()
+
+
+def zipped(**members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name.replace("_", "."), text)
+    return content.getvalue()
+
+
+START = "1467554100558,00:00(00:00),1st Half,s,START\n1467554109558,00:09(00:09),1st Half - STOP,S,STOP"
+BAD = {
+    "empty": (b"", "is empty"),
+    "empty archive": (gzip.compress(b""), "is empty"),
+    "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not a RoboCup 2D text log"),
+    "prose": (b"Dear coach,\nwe lost again.\n", "no log that can be read"),
+    "cut gzip": (gzip.compress(LOG.encode())[:900], "archive is broken"),
+    "cut xz": (lzma.compress(LOG.encode())[:900], "archive is broken"),
+    "cut zip": (zipped(game_msl=START)[:60], "archive is broken"),
+    "other zip": (zipped(notes_txt="x"), "not an MSL RefBox log"),
+    "one team": (zipped(game_msl=START, game_A_msl="[]"), "both teams"),
+    "bad world state": (zipped(game_msl=START, game_A_msl="[{}]", game_B_msl="[{}]"), "game.A.msl"),
+    "referee alone": (START.encode(), "give the RefBox's whole zip"),
+    "binary 2D": (b"ULG\x03\0\x08", "rcgconvert"),
+    "no frames": (b"ULG5\n(team 0 null null 0 0)\n", "no frames"),
+    "damaged player": (LOG.replace("0x9 -50", "0x9 ?", 1).encode(), "line 4 is damaged"),
+    "damaged number": (LOG.replace("0x9 -50", "0x9 -5-0", 1).encode(), "line 4 is damaged"),
+    "not UTF-8": (TABLE.replace("Ash", "Köln").encode("latin-1"), "line 3 is not UTF-8"),
+}
+
+
+@pytest.mark.parametrize("kind", BAD)
+def test_a_bad_log_is_named_with_its_fault(tmp_path, kind):
+    content, fault = BAD[kind]
+    path = tmp_path / "bad.log"
+    path.write_bytes(content)
+    with pytest.raises(playscribe.PlayscribeError) as refusal:
+        playscribe.explain(path)
+    assert str(refusal.value).startswith(f"{path}: ")
+    assert fault in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["explain", "missing.rcg"], "missing.rcg: no such file or directory"),
+        (["match", "."], ".: is a directory"),
+        (["match", "--playbook", "missing.play"], "missing.play: no such file or directory"),
+        (["match", "--playbook", "."], ".: the folder has no .play file"),
+        (["explain", "--model", "game.rcg"], "game.rcg: this is not a playscribe model"),
+        (["explain", "game.rcg", "--episode", "9"], "game.rcg: there is no episode 9; it has 3"),
+        (["explain", "game.rcg", "--episode", "2", "--team", "Ash"], "game.rcg: episode 2 is Beech's"),
+        (["explain", "game.rcg", "--at", "0:75"], "`0:75` is not a time; write it like 6:12, or in seconds"),
+        (["explain", "game.rcg", "--at", "9:00"], "game.rcg: there is no episode at or near 9:00"),
+        (["explain", "game.rcg", "--team", "Oak"], "no team is called `Oak`; the teams are Ash, Beech"),
+        (["episodes", "game.rcg", "--outcome", "gaol"], "there is no outcome `gaol`; did you mean `goal`?"),
+        (
+            ["train", "game.rcg", "-o", "game.rcg"],
+            "game.rcg: it exists and is not a model, so it is left as it is",
+        ),
+    ],
+)
+def test_the_command_fails_with_one_line(run, tmp_path, arguments, message):
+    goal_game().save(tmp_path)
+    result = run(*arguments, cwd=tmp_path)
+    assert (result.returncode, result.stdout, result.stderr) == (1, "", f"playscribe: {message}\n")
+
+
+def test_an_archive_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 2**20)
+    (tmp_path / "huge.gz").write_bytes(gzip.compress(b" " * 2**21))
+    with pytest.raises(playscribe.PlayscribeError, match="limit of 1 MiB"):
+        playscribe.explain(tmp_path / "huge.gz")
+
+
+def test_a_misspelt_keyword_is_not_ignored():
+    with pytest.raises(TypeError, match="playbok"):
+        playscribe.match(playbok="ours")
+
+
+@settings(max_examples=60)
+@given(
+    text=st.sampled_from([LOG, TABLE]),
+    where=st.floats(0, 1),
+    length=st.sampled_from([0, 1, 7, 300, 20_000, 10**6]),
+    junk=st.sampled_from(["", "\n", "(", '"', ",", "9e99", "-", "\0", "é"]),
+)
+def test_a_damaged_log_is_explained_or_refused_but_never_crashes(tmp_path_factory, text, where, length, junk):
+    path = tmp_path_factory.mktemp("damaged") / "log"
+    start = int(where * len(text))
+    path.write_text(text[:start] + junk + text[start + length :])
+    try:
+        told = playscribe.explain(path, all=True).to_json()
+    except playscribe.PlayscribeError as refusal:
+        told = str(refusal)
+    assert str(path) in told

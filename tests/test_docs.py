@@ -1,0 +1,75 @@
+"""The examples in the README and the docs are run, and their lists are complete."""
+
+import gzip
+import lzma
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import playscribe
+from engine.league import LEAGUES
+from engine.readers import SAMPLE
+from engine.vocabulary import INTENTION_WORDS, ActionKind, Event, Opening, Outcome, State
+from playbook.loading import load_playbook
+
+ROOT = Path(__file__).parent.parent
+PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+
+def blocks(language):
+    return [
+        block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    ]
+
+
+def words(text):
+    """Ignoring line breaks, and the last digit of a rating, which may differ between processors."""
+    return re.sub(r"(\d\.\d)\d", r"\1", text).split()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("docs")
+    (folder / "game.rcg.gz").write_bytes(gzip.compress(lzma.decompress(SAMPLE.read_bytes()), 1))
+    (folder / "ours.play").write_text(next(block for block in blocks("play") if "channel_ball" in block))
+    return folder
+
+
+@pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block.splitlines()[0])
+def test_shown_output_is_real(run, folder, block):
+    command, shown = block.split("\n", 1)
+    assert words(run(*shlex.split(command)[2:], cwd=folder).stdout) == words(shown)
+
+
+@pytest.mark.parametrize(
+    "line", re.findall(r"^playscribe \w+ game\.rcg\.gz[^#\n]*", "".join(blocks("sh")), re.MULTILINE)
+)
+def test_commands_work(run, folder, line):
+    assert "Alder" in run(*shlex.split(line)[1:], cwd=folder).stdout
+
+
+@pytest.mark.parametrize("block", blocks("python"), ids=lambda block: block.splitlines()[-1])
+def test_python_examples_work(folder, monkeypatch, capsys, block):
+    monkeypatch.chdir(folder)
+    exec(block, {})
+    assert "scored" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("block", blocks("play"), ids=lambda block: block.splitlines()[0])
+def test_example_plays_are_found_in_the_sample(tmp_path, block):
+    (tmp_path / "example.play").write_text(block)
+    assert playscribe.match(playbook=tmp_path, library=False).sightings
+
+
+def test_the_docs_list_every_word():
+    library = load_playbook()
+    listed = {
+        "language.md": [*(play.name for play in library.plays), *library.zones],
+        "logs.md": [*Opening, *Outcome, *ActionKind, *LEAGUES],
+        "model.md": INTENTION_WORDS,
+    }
+    assert not [word for page, known in listed.items() for word in known if f"`{word}`" not in PAGES[page]]
+    patterns = [re.sub(r"\{\w+\}", r"\\w+", f"`{sentence}`") for sentence in (*Event, *State)]
+    assert not [pattern for pattern in patterns if not re.search(pattern, PAGES["language.md"])]

@@ -1,0 +1,36 @@
+"""Sightings in a scripted game, with intentions given by the test and no network."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.episodes import find_episodes
+from engine.readers import read_log
+from engine.timeline import Timeline
+from engine.vocabulary import INTENTION_WORDS
+from playbook.loading import load_playbook
+from playbook.matcher import find_plays
+
+
+def find(game, text=None, intentions=(), unseen=(), near_misses=False):
+    """With the play in `text`, or else the library. `intentions` has (player, word, probability).
+
+    Roles come back as the script's names.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        match = read_log(game.wait(0.5).save(Path(folder)))
+        Path(folder, "test.play").write_text(text or "")
+        plays = load_playbook([Path(folder)], library=text is None).plays
+    names = ["ab"[player.team] + player.id for player in match.players]
+    match.positions[:, [names.index(name) for name in unseen]] = np.nan
+    probabilities = np.zeros((*match.seen.shape, len(INTENTION_WORDS)), np.float32)
+    for name, word, probability in intentions:
+        probabilities[:, names.index(name), INTENTION_WORDS.index(word)] = probability
+    timeline = Timeline(match, find_episodes(match), probabilities)
+    return [
+        replace(sighting, roles={role: names[player] for role, player in sighting.roles.items()})
+        for sighting in find_plays(timeline, plays, timeline.episodes)
+        if (sighting.broke_at is not None) == near_misses
+    ]
