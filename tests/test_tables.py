@@ -146,3 +146,9 @@ def test_one_player_in_the_wrong_team_does_not_turn_the_game_round():
     rows = [(row[0], "Beech", "12", *row[3:]) if row[1:3] == ("Ash", "1") else row for row in ROWS]
     match = read(as_table(rows))
     assert (match.teams, match.score) == (("Beech", "Ash"), (0, 1))
+
+
+@pytest.mark.parametrize("stray", ["-999", "9e99"])
+def test_a_position_far_from_the_pitch_is_unseen(stray):
+    match = read(CLEAN.replace("0.1,Ash,2,-30.0", f"0.1,Ash,2,{stray}"))
+    assert match.seen[:2, 1].tolist() == [False, True]

@@ -10,7 +10,7 @@ from engine.errors import PlayscribeError
 from engine.league import ROBOCUP_2D
 from engine.match import RATE, Contact, Match, Player, count_goals
 from engine.readers.rcg_referee import find_spells, shoot_out_start
-from engine.readers.tracks import check_size
+from engine.readers.tracks import check_size, hide_strays
 
 SHOW = re.compile(rb"\(show (\d{1,9}) \(\(b\) ([-+.\de]+ [-+.\de]+)")
 PLAYER = re.compile(rb"\(\(([lr] \d+)\) \S+ (\w+) ([-+.\de]+ [-+.\de]+)")
@@ -114,7 +114,7 @@ def _add(records: Records, line: bytes, number: int) -> bool:
 
 def _places(pairs: list[bytes] | tuple[bytes, ...], lines: Ints) -> Floats:
     try:
-        return np.loadtxt(pairs, np.float32, ndmin=2) * FLIP_Y
+        return hide_strays(np.loadtxt(pairs, np.float32, ndmin=2) * FLIP_Y, ROBOCUP_2D)
     except ValueError:
         number = re.compile(rb"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: |$)){2}")
         line = next(line for pair, line in zip(pairs, lines, strict=True) if not number.fullmatch(pair))

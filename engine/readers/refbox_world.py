@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import PlayscribeError
-from engine.readers.tracks import check_size, resample
+from engine.league import MSL
+from engine.readers.tracks import check_size, hide_strays, resample
 
 Vector = list[float | None] | None
 
@@ -97,4 +98,4 @@ def _place(vector: Vector) -> tuple[float, float]:
 
 def _track(samples: list[tuple[float, float, float]], clock: Floats) -> Floats:
     table = np.array(samples, np.float64).reshape(-1, 3)
-    return resample(table[:, 0], table[:, 1:], clock)
+    return resample(table[:, 0], hide_strays(table[:, 1:], MSL), clock)

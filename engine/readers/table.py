@@ -11,7 +11,7 @@ from engine.errors import PlayscribeError
 from engine.match import Match, Player, count_goals
 from engine.readers.pitch import face_first_team_right, find_keepers, find_pitch
 from engine.readers.sheets import LINE, Sheet, read_sheet
-from engine.readers.tracks import MAX_GAP, check_size, resample, ticks
+from engine.readers.tracks import MAX_GAP, check_size, hide_strays, resample, ticks
 from engine.referee import infer_spells
 from engine.table_options import TableOptions
 
@@ -36,7 +36,7 @@ def read_table(data: bytes, options: TableOptions) -> Match:
     if options.flip_y:
         tracks[..., 1] *= -1
     league, centre = find_pitch(tracks, options)
-    tracks -= centre.astype(np.float32)
+    tracks = hide_strays(tracks - centre.astype(np.float32), league)
     team_of = np.array([teams.index(team) for team, _ in roster])
     face_first_team_right(tracks, team_of, period, league)
     positions, ball = np.ascontiguousarray(tracks[:, :-1]), tracks[:, -1].copy()

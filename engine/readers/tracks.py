@@ -6,12 +6,14 @@ import numpy as np
 
 from engine.arrays import Floats, norm
 from engine.errors import PlayscribeError
+from engine.league import League
 from engine.match import RATE
 
 MAX_SECONDS = 4 * 3600
 MAX_PLAYERS = 100
 MAX_GAP = 0.6  # seconds between samples; across a longer gap the track is unseen
 FASTEST = 50.0  # m/s; anything quicker was put there, and did not pass through the places between
+FARTHEST = 1e6  # in any unit
 TOLERANCE = 1e-3
 
 
@@ -31,9 +33,16 @@ def ticks(first: float, last: float) -> Floats:
     return np.arange(ceil((first - TOLERANCE) * RATE), floor((last + TOLERANCE) * RATE) + 1) / RATE
 
 
+def hide_strays(places: Floats, league: League) -> Floats:
+    """Places far from the pitch are a tracker's way to say unseen, such as -999."""
+    return np.where(
+        (np.abs(places) < (league.length, league.width)).all(axis=-1, keepdims=True), places, np.nan
+    )
+
+
 def resample(times: Floats, places: Floats, clock: Floats) -> Floats:
     """`(tick, xy)` from samples in order of time."""
-    known = np.isfinite(places).all(axis=1)
+    known = (np.abs(places) < FARTHEST).all(axis=1)
     times, places = times[known], places[known]
     track = np.full((len(clock), 2), np.nan, np.float32)
     if len(times) == 0:
