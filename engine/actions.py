@@ -42,7 +42,7 @@ def find_actions(match: Match, spell: Spell, holds: list[Hold]) -> list[Action]:
     for index, hold in enumerate(holds):
         previous = holds[index - 1] if index else None
         following = holds[index + 1] if index + 1 < len(holds) else None
-        answer = _answer(match, hold, previous, release)
+        answer, dribbled = _answer(match, hold, previous, release), _is_dribble(match, hold)
         if hold is scoring:
             own_goal = OWN_GOAL if hold.team != spell.awarded else None
             release = Action(
@@ -50,10 +50,15 @@ def find_actions(match: Match, spell: Spell, holds: list[Hold]) -> list[Action]:
             )
         else:
             # A taker cannot dribble: one who seems to has had the restart played to them unseen.
-            is_restart = index == 0 and hold.team == spell.team and not _dribble(match, hold, kept=True)
+            is_restart = index == 0 and hold.team == spell.team and not dribbled
             release = _release(match, spell, hold, following, is_restart)
         kept = release is not None or following is None
-        actions += [action for action in (answer, _dribble(match, hold, kept), release) if action]
+        dribble = (
+            Action(ActionKind.DRIBBLE, hold.player, hold.team, hold.first, hold.last, kept)
+            if dribbled
+            else None
+        )
+        actions += [action for action in (answer, dribble, release) if action]
         if hold is scoring:
             break  # a touch on the way in changed nothing
     return actions
@@ -150,15 +155,13 @@ def _is_aimed_at_team_mate(match: Match, hold: Hold, velocity: Floats) -> bool:
     return bool((aimed & (norm(offsets) < match.league.length / 2)).any())
 
 
-def _dribble(match: Match, hold: Hold, kept: bool) -> Action | None:
+def _is_dribble(match: Match, hold: Hold) -> bool:
     carried = distance(match.ball[hold.first], match.ball[hold.last])
     if not carried >= max(match.league.scaled(5), 2 * match.league.reach):
-        return None
-    frames = slice(hold.first, hold.last + 1)
-    gaps = norm(match.ball[frames] - match.positions[frames, hold.player])
-    if np.count_nonzero(np.isnan(gaps)) > MAX_UNSEEN or (gaps > PUSHED_AHEAD * match.league.reach).any():
-        return None
-    return Action(ActionKind.DRIBBLE, hold.player, hold.team, hold.first, hold.last, kept)
+        return False
+    gaps = match.ball_gaps[hold.first : hold.last + 1, hold.player]
+    seen = gaps[np.isfinite(gaps)]
+    return len(gaps) - len(seen) <= MAX_UNSEEN and not (seen > PUSHED_AHEAD * match.league.reach).any()
 
 
 def is_duel(match: Match, winner: Hold, loser: Hold) -> bool:

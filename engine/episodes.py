@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from engine.actions import Action, find_actions
-from engine.arrays import norm, or_far
 from engine.match import Match, Spell, frames_in
 from engine.touches import Hold, find_contacts, find_holds
 from engine.vocabulary import ActionKind, Opening, Outcome
@@ -87,7 +86,7 @@ def _first_in_possession(match: Match, spell: Spell, holds: list[Hold]) -> int:
         return spell.team
     if holds:
         return holds[0].team
-    return match.players[or_far(norm(match.positions[spell.start] - match.ball[spell.start])).argmin()].team
+    return match.players[int(match.ball_gaps[spell.start].argmin())].team
 
 
 def _turnovers(spell: Spell, team: int, holds: list[Hold], actions: list[Action]) -> list[Hold]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, norm, or_far
 from engine.league import League
 from engine.vocabulary import Opening, Outcome
 
@@ -79,6 +79,11 @@ class Match:
     @cached_property
     def ball_seen(self) -> Bools:
         return ~np.isnan(self.ball[:, 0])
+
+    @cached_property
+    def ball_gaps(self) -> Floats:
+        """`(frame, player)` distance to the ball; infinite where either is unseen."""
+        return or_far(norm(self.positions - self.ball[:, None]))
 
     @cached_property
     def live(self) -> Bools:

@@ -51,8 +51,7 @@ def _open(match: Match, start: int, end: int, period_start: int, latest_live: in
     league = match.league
     place = match.ball[start]
     was_unseen = start == period_start or not match.ball_seen[start - 1]
-    gaps = or_far(norm(match.positions[start] - place))
-    team = match.players[gaps.argmin()].team
+    team = match.players[match.ball_gaps[start].argmin()].team
     from_goal_line, from_touchline = (league.length / 2, league.width / 2) - np.abs(place)
     near = max(league.scaled(2.5), league.reach)
     end_owner = int(place[0] > 0)  # the team whose goal is at this end

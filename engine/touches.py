@@ -33,7 +33,7 @@ def find_contacts(match: Match) -> Ints:
     """`(frame, player)` of `Contact`."""
     if match.contacts is not None and match.contacts_complete:
         return match.contacts
-    gaps = or_far(norm(match.positions - match.ball[:, None]))
+    gaps = match.ball_gaps
     nearest, gap = gaps.argmin(axis=1), gaps.min(axis=1)
     touched = _kicks(match) & (gap <= match.league.reach)
     touched |= _controlled(np.where(gap <= CLOSE_CONTROL * match.league.reach, nearest, -1))
@@ -49,22 +49,24 @@ def find_contacts(match: Match) -> Ints:
 
 def is_struck(match: Match) -> Bools:
     """Frames around which the ball's velocity changes by more than it would untouched."""
-    return _jolt(match) > STRUCK * match.league.pass_speed
+    return _jolt(match) > 1
 
 
 def _jolt(match: Match) -> Floats:
+    """The change in the ball's velocity, as a multiple of the least that counts as a touch."""
     blur = match.league.ball_blur
     before = (match.ball - shifted(match.ball, -blur)) * RATE / blur
     after = (shifted(match.ball, blur) - match.ball) * RATE / blur
-    return np.nan_to_num(norm(after - before) - DRAG * norm(before))
+    change: Floats = np.nan_to_num(norm(after - before) - DRAG * norm(before))
+    return change / (STRUCK * match.league.pass_speed)
 
 
 def _kicks(match: Match) -> Bools:
     """Where noise smears one touch over several frames, the frame at its peak."""
-    if match.league.ball_blur == 1:
-        return is_struck(match)
     jolt = _jolt(match)
-    return is_struck(match) & (jolt >= shifted(jolt, 1)) & (jolt >= shifted(jolt, -1))
+    if match.league.ball_blur == 1:
+        return jolt > 1
+    return (jolt > 1) & (jolt >= shifted(jolt, 1)) & (jolt >= shifted(jolt, -1))
 
 
 def _controlled(owner: Ints) -> Bools:
@@ -104,7 +106,7 @@ def _with_scorer(match: Match, spell: Spell, touches: list[tuple[int, int]]) -> 
         if player in attackers or spell.end - frame > LAST_MOMENTS:
             break
         around = slice(max(frame - match.league.ball_blur, 0), frame + 1)
-        gaps = or_far(norm(match.positions[around, attackers] - match.ball[around, None])).min(axis=0)
+        gaps = match.ball_gaps[around, attackers].min(axis=0)
         if gaps.min() <= CONTESTED * match.league.reach:
             return [*touches[:index], (frame, int(attackers[gaps.argmin()])), *touches[index + 1 :]]
     return touches

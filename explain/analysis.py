@@ -33,7 +33,7 @@ class Analysis:
     def found(self) -> dict[int, list[Sighting]]:
         """Sightings and near misses, by episode."""
         found: dict[int, list[Sighting]] = {episode.id: [] for episode in self.timeline.episodes}
-        for sighting in find_plays(self.timeline, self.playbook.plays, self.timeline.episodes):
+        for sighting in find_plays(self.timeline, self.playbook.plays):
             found[sighting.episode].append(sighting)
         return found
 
@@ -59,7 +59,6 @@ def analyse(logs: Sequence[Source], options: Options) -> Iterator[Analysis]:
     given = options.get("playbook", ())
     paths = [given] if isinstance(given, str | PathLike) else given
     playbook = load_playbook([Path(path) for path in paths], options.get("library", True))
-    model_path = options.get("model")
-    model = load_model(Path(model_path) if model_path else None)
+    model = load_model(options.get("model"))
     for name, path in [(str(log), Path(log)) for log in logs] or [(SAMPLE.name, SAMPLE)]:
         yield Analysis(name, read_log(path, table_options(options)), playbook, model)

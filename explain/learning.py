@@ -37,7 +37,7 @@ def evaluate_on(
 ) -> results.Evaluation:
     with _train_extra():
         from perception.training.evaluate import evaluate_model
-    model, games = load_model(Path(model_path) if model_path else None), _games(logs, options)
+    model, games = load_model(model_path), _games(logs, options)
     seen = [game.name for game in games if game.name in model.card["games"]]
     return results.Evaluation(
         notes=tuple(

@@ -106,10 +106,8 @@ class Reporter:
     def _turning_point(self, plan: Plan) -> results.TurningPoint | None:
         if (turning := plan.turning_point) is None:
             return None
-        action, figures = (
-            turning.action,
-            (round(turning.before, 2), round(turning.after, 2)),
-        )  # as in the text
+        action = turning.action
+        figures = round(turning.before, 2), round(turning.after, 2)  # as in the text
         return results.TurningPoint(
             self._time(action.start), self._id(action.player), action.kind.value, turning.rating, *figures
         )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.league import League
 from engine.vocabulary import Event, Opening, State
@@ -42,13 +43,13 @@ class Beat:
     clauses: tuple[Clause, ...]
     within: float | None = None  # seconds after the end of the beat before
 
-    @property
+    @cached_property
     def events(self) -> list[Clause]:
         """A kick first, if there is one: it is the moment at which the states are judged."""
         events = [clause for clause in self.clauses if isinstance(clause.sentence, Event)]
         return sorted(events, key=lambda clause: clause.sentence not in KICKS)
 
-    @property
+    @cached_property
     def states(self) -> list[Clause]:
         return [clause for clause in self.clauses if isinstance(clause.sentence, State)]
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -61,8 +62,8 @@ class Model:
             unfinished.replace(path)
 
 
-def load_model(path: Path | None = None) -> Model:
-    path = path or SHIPPED
+def load_model(source: str | PathLike[str] | None = None) -> Model:
+    path = Path(source or SHIPPED)
     with naming(path):
         path.open("rb").close()  # for the system's own words on a file that is missing or locked
         try:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, latest, norm, or_far, shifted
+from engine.arrays import Floats, Ints, latest, norm, shifted
 from engine.match import RATE, Match, attack_sign, frames_in
 from engine.touches import is_struck
 
@@ -75,7 +75,7 @@ def _usual_places(match: Match) -> Floats:
 def _running_possession(match: Match) -> tuple[Ints, Floats]:
     """The last player known to have had the ball (-1 before any), and that player's side."""
     league, blur = match.league, match.league.ball_blur
-    gaps = or_far(norm(match.positions - match.ball[:, None]))
+    gaps = match.ball_gaps
     in_reach = np.where(gaps.min(axis=1) <= league.reach, gaps.argmin(axis=1), -1)
     slow = norm(_velocity(match.ball, blur)) < 0.5 * league.pass_speed
     # A touch shows only once the ball has left.

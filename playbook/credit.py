@@ -24,9 +24,7 @@ def score(credits: Sequence[float]) -> float:
     return sqrt(min(credits) * sum(credits) / len(credits))
 
 
-def time_credit(frames: int, within: float | None) -> float:
-    if within is None:
-        return 1.0
+def time_credit(frames: int, within: float) -> float:
     return 0.5 + 0.5 * tanh((within - frames / RATE) / max(SOFTNESS * within, 0.02) / 2)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import networkx as nx
 
-from grammar.plays import Beat, Clause, Play, Step
+from grammar.plays import Beat, Play, Step
 
 START, END = -1, -2
 
@@ -15,14 +15,6 @@ class Node:
     step: Step
     beat: Beat
     ends_step: bool
-
-    @cached_property
-    def events(self) -> list[Clause]:
-        return self.beat.events
-
-    @cached_property
-    def states(self) -> list[Clause]:
-        return self.beat.states
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +36,7 @@ class StepGraph:
     @cached_property
     def is_symmetric(self) -> bool:
         """Whether the play is its own mirror image."""
-        return all(abs(sum(clause.zone.y) - 1) < 1e-9 for node in self.nodes for clause in node.states)
+        return all(abs(sum(clause.zone.y) - 1) < 1e-9 for node in self.nodes for clause in node.beat.states)
 
 
 def compile_play(play: Play) -> StepGraph:

@@ -1,6 +1,6 @@
 """Sightings of plays in a timeline, and the plays that broke off."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -52,11 +52,11 @@ class Sighting:
         return within or (received and action.start >= self.start)
 
 
-def find_plays(timeline: Timeline, plays: Sequence[Play], episodes: Iterable[Episode]) -> list[Sighting]:
+def find_plays(timeline: Timeline, plays: Sequence[Play]) -> list[Sighting]:
     """Sightings and near misses, in order of time."""
     graphs = [compile_play(play) for play in plays]
     found = []
-    for episode in episodes:
+    for episode in timeline.episodes:
         occurrences = find_occurrences(episode)
         for graph in graphs:
             sides = (False,) if graph.is_symmetric else (False, True)
@@ -84,11 +84,9 @@ def _best_attempts(
     for finished, attempt, mirrored in candidates:
         cast = attempt.beginning, tuple(met.players for fit in attempt.required for met in fit.occurrences)
         done = len({fit.node.step.name for fit in attempt.required})
-        if (
-            cast not in casts
-            if finished
-            else (attempt.beginning not in begun and done >= STEPS_TO_COUNT_AS_TRIED)
-        ):
+        is_near_miss = attempt.beginning not in begun and done >= STEPS_TO_COUNT_AS_TRIED
+        is_news = cast not in casts if finished else is_near_miss
+        if is_news:
             begun.add(attempt.beginning)
             casts.add(cast)
             roles = {role: attempt.binding[role] for role in graph.play.roles if role in attempt.binding}

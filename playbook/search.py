@@ -35,6 +35,10 @@ class Fit:
     credits: tuple[float, ...]
     occurrences: tuple[Occurrence, ...] = ()
 
+    def credit_for_wait(self, until: int, within: float) -> float:
+        """What the next beat earns for starting in that frame."""
+        return time_credit(max(until - self.lasts_until, 0), within)
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -72,7 +76,7 @@ class Search:
         reached = {START: [Attempt({})]}
         for index, predecessors in self.graph.order:
             node = self.graph.nodes[index]
-            extend = self._with_events if node.events else self._with_states
+            extend = self._with_events if node.beat.events else self._with_states
             floor = SIGHTING if node.step.optional else SINKS
             by_beginning: dict[object, list[Attempt]] = {}
             for attempt in (attempt for before in predecessors for attempt in reached[before]):
@@ -101,16 +105,14 @@ class Search:
         return range(first, min(first, episode.end) + 1)
 
     def _with_events(self, attempt: Attempt, node: Node) -> Iterator[tuple[Binding, Fit]]:
-        window, (anchor, *others) = self._window(attempt), node.events
+        window, (anchor, *others) = self._window(attempt), node.beat.events
         used = [occurrence for fit in attempt.fits for occurrence in fit.occurrences]
         for binding, first in self._bind_event(anchor, attempt.binding, used):
             if (first.start if attempt.fits else first.played) not in window:
                 continue
             credits = [1.0]
             if attempt.fits and node.beat.within is not None:
-                credits.append(
-                    time_credit(max(first.start - attempt.fits[-1].lasts_until, 0), node.beat.within)
-                )
+                credits.append(attempt.fits[-1].credit_for_wait(first.start, node.beat.within))
             if min(credits) < SINKS:
                 continue
             options = [(binding, credits, [first])]
@@ -147,8 +149,7 @@ class Search:
         window = self._window(attempt)
         timing: list[Floats] = []
         if attempt.fits and node.beat.within is not None:
-            waits = (max(frame - attempt.fits[-1].lasts_until, 0) for frame in window)
-            timing = [np.array([time_credit(wait, node.beat.within) for wait in waits])]
+            timing = [np.array([attempt.fits[-1].credit_for_wait(f, node.beat.within) for f in window])]
         if not window:
             return
         for binding, states in self._bind_states(node, attempt.binding, slice(window.start, window.stop)):
@@ -171,7 +172,7 @@ class Search:
         """Ways to fill the roles that are still open, a clause at a time, each with its clauses' credits."""
         options: list[tuple[Binding, list[Floats]]] = [(binding, [])]
         # Clauses about known players come first: most attempts fail there, before any role is tried.
-        for clause in sorted(node.states, key=lambda clause: len(set(clause.roles) - binding.keys())):
+        for clause in sorted(node.beat.states, key=lambda clause: len(set(clause.roles) - binding.keys())):
             rated = []
             for bound, credits in options:
                 for wider in self._fill(clause, bound, frames):

@@ -31,6 +31,6 @@ def find(game, text=None, intentions=(), unseen=(), near_misses=False):
     timeline = Timeline(match, find_episodes(match), probabilities)
     return [
         replace(sighting, roles={role: names[player] for role, player in sighting.roles.items()})
-        for sighting in find_plays(timeline, plays, timeline.episodes)
+        for sighting in find_plays(timeline, plays)
         if (sighting.broke_at is not None) == near_misses
     ]

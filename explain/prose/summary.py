@@ -29,11 +29,10 @@ def _result(match: Match) -> list[str]:
 
     level = match.score[0] == match.score[1]
     key = ("drew" if level else "won") if match.finished else ("level" if level else "leading")
-    decided = match.finished and match.shoot_out and match.shoot_out[0] != match.shoot_out[1]
-    return [
-        outcome(key, match.score),
-        *([outcome("shoot_out", match.shoot_out)] if decided and match.shoot_out else []),
-    ]
+    sentences = [outcome(key, match.score)]
+    if match.finished and match.shoot_out and match.shoot_out[0] != match.shoot_out[1]:
+        sentences.append(outcome("shoot_out", match.shoot_out))
+    return sentences
 
 
 def _team(analysis: Analysis, team: int) -> str:

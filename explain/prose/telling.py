@@ -45,7 +45,7 @@ class Telling:
         }
         return wording.format_map(given | slots)
 
-    def tell(self, key: str, action: Action, at: int | None = None, **slots: object) -> str:
+    def tell(self, key: str, action: Action, **slots: object) -> str:
         """A phrase about a pass or a run, placed where it ended."""
         name = self.view.pass_name(action)
         about = {
@@ -55,7 +55,7 @@ class Telling:
             "a_pass": with_article(name),
             "distance": metres(np.nan_to_num(distance(*self.match.ball[[action.start, action.end]]))),
         }
-        return self.say(key, action.end if at is None else at, **(about | slots))
+        return self.say(key, action.end, **(about | slots))
 
 
 def play_name(sighting: Sighting) -> str:

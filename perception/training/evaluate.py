@@ -98,7 +98,7 @@ def _receivers(game: Game, timeline: Timeline) -> Floats:
             if action.completed and long_enough and not action.is_restart:
                 mates = np.setdiff1d(match.squad(action.team), action.player)
                 likeliest = or_far(-timeline.rated.receive[kick, mates]).argmin()
-                nearest = or_far(norm(match.positions[kick, mates] - match.ball[kick])).argmin()
+                nearest = match.ball_gaps[kick, mates].argmin()
                 rows.append(mates[[likeliest, nearest]] == action.to)
     return np.array(rows, float).reshape(-1, 2)
 
