@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from scripted import goal_game
+from scripted import as_table, goal_game
 
 import playscribe
 from engine.readers import SAMPLE, read_log
@@ -82,6 +82,14 @@ def test_a_bad_label_is_named_with_its_line(labelled, tmp_path, labels, message)
     (tmp_path / "game.intentions.csv").write_text(labels)
     with pytest.raises(playscribe.PlayscribeError, match=f"game.intentions.csv: {message}"):
         playscribe.evaluate(labelled)
+
+
+def test_labels_are_refused_where_the_clock_starts_again(tmp_path):
+    rows = [(period, *row) for period in (1, 2) for row in goal_game().rows()]
+    (tmp_path / "game.csv").write_text(as_table(rows, "period,time,team,player,x,y"))
+    (tmp_path / "game.intentions.csv").write_text(LABELS)
+    with pytest.raises(playscribe.PlayscribeError, match="could be in either period"):
+        playscribe.evaluate(tmp_path / "game.csv")
 
 
 def test_training_needs_some_labels(tmp_path):

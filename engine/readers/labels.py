@@ -26,6 +26,10 @@ def read_labels(log: Path, match: Match) -> Ints:
         return labels
     columns = {(match.teams[p.team].casefold(), p.id.casefold()): i for i, p in enumerate(match.players)}
     with naming(path):
+        if (np.diff(match.time) < 0).any():
+            raise PlayscribeError(
+                "the log's clock starts again, so a label could be in either period; let the clock run on"
+            )
         sheet = read_sheet(read_bytes(path), {name: [name] for name in COLUMNS}, COLUMNS)
         for name in COLUMNS[2:]:
             sheet.refuse(sheet.rows[name].is_null(), name, "is missing")
