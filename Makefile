@@ -7,7 +7,7 @@ GAMES ?= ../shared/data/rcss2d
 HELD_OUT := $(GAMES)/played/08-Alder-Damson.rcg.xz $(GAMES)/played/21-Birch-Hazel.rcg.xz
 TRAINING := $(filter-out $(HELD_OUT),$(sort $(wildcard $(GAMES)/played/*.rcg.xz)))
 
-.PHONY: demo test lint model scores benchmark
+.PHONY: demo test lint model scores facts benchmark
 
 demo: .venv/runtime
 	@$(BIN)/playscribe explain
@@ -26,6 +26,9 @@ model: .venv/development
 
 scores: .venv/development
 	$(BIN)/playscribe evaluate $(HELD_OUT) $(GAMES)/sample.rcg.xz
+
+facts: .venv/runtime
+	$(BIN)/python -m benchmarks.facts $(GAMES)/..
 
 benchmark: .venv/runtime
 	$(BIN)/python benchmarks/speed.py $(LOGS)

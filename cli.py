@@ -1,10 +1,13 @@
 """The `playscribe` command: arguments and exit codes."""
 
 import logging
-import re
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from inspect import Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -21,71 +24,122 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Log = Annotated[
-    Path | None, typer.Argument(help="A 2D log, an MSL zip or a table. Default: the bundled sample.")
-]
-Logs = Annotated[
-    list[Path] | None, typer.Argument(help="2D logs, MSL zips or tables. Default: the bundled sample.")
-]
+LOG_HELP = "A log's file, or the folder with a provider's files. Default: the bundled sample."
+Log = Annotated[Path | None, typer.Argument(help=LOG_HELP)]
+Logs = Annotated[list[Path] | None, typer.Argument(help=LOG_HELP)]
 OwnLogs = Annotated[list[Path], typer.Argument(help="Logs, with any NAME.intentions.csv beside them.")]
 Team = Annotated[str | None, typer.Option(help="Only this team's possessions.", metavar="NAME")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Playbook = Annotated[
-    list[Path] | None, typer.Option(help="Add a .play file, or a folder of them. Repeatable.")
-]
-NoLibrary = Annotated[bool, typer.Option("--no-library", help="Leave the shipped plays out.")]
 Model = Annotated[Path | None, typer.Option(help="A model made by `train`.")]
-League = Annotated[str | None, typer.Option(help="A table's league, such as futsal.", metavar="NAME")]
-Pitch = Annotated[str | None, typer.Option(help="A table's pitch in metres, such as 100x64.", metavar="LxW")]
-FlipY = Annotated[bool, typer.Option("--flip-y", help="A table's y grows downwards, seen from above.")]
+Command = Callable[..., None]
+
+
+def _text(metavar: str, help: str) -> Any:
+    return typer.Option(help=help, metavar=metavar)
+
+
+def with_options(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], Command]:
+    """Give a command each group's parameters too. What the groups make of them arrives as its `**options`."""
+
+    def decorate(command: Command) -> Command:
+        shared = [signature(group).parameters for group in groups]
+
+        @wraps(command)
+        def run(**given: Any) -> None:
+            for group, names in zip(groups, shared, strict=True):
+                given |= group(**{name: given.pop(name) for name in names})
+            command(**given)
+
+        own = list(signature(command).parameters.values())[:-1]
+        parameters = [*own, *(parameter for each in shared for parameter in each.values())]
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def analysing(
+    playbook: Annotated[
+        list[Path] | None, typer.Option(help="Add a .play file, or a folder of them. Repeatable.")
+    ] = None,
+    no_library: Annotated[bool, typer.Option("--no-library", help="Leave the shipped plays out.")] = False,
+    model: Model = None,
+    roster: Annotated[Path | None, typer.Option(help="A table of players' names.")] = None,
+) -> dict[str, Any]:
+    return {"playbook": playbook or [], "library": not no_library, "model": model, "roster": roster}
+
+
+def reading(
+    events: Annotated[Path | None, typer.Option(help="A table of the provider's events.")] = None,
+    league: Annotated[str | None, _text("NAME", "Such as futsal.")] = None,
+    pitch: Annotated[str | None, _text("LxW", "In metres, such as 100x64.")] = None,
+    columns: Annotated[
+        str | None, _text("OURS=ITS,...", "A table's headings, such as time=clock,player=bib.")
+    ] = None,
+    corners: Annotated[
+        str | None, _text("X0,Y0,X1,Y1", "Opposite corners of the pitch in a table's units.")
+    ] = None,
+    rate: Annotated[float | None, _text("HZ", "Frames a second, if a table only numbers them.")] = None,
+    direction: Annotated[str | None, _text("right,left", "The first team's attack in each period.")] = None,
+    flip_y: Annotated[bool, typer.Option("--flip-y", help="y grows downwards, seen from above.")] = False,
+) -> dict[str, Any]:
+    mapping = [pair.partition("=") for pair in columns.split(",")] if columns else []
+    if not all(all(pair) for pair in mapping):
+        raise typer.BadParameter("write it like time=clock,player=bib", param_hint="--columns")
+    return {
+        "events": events,
+        "league": league,
+        "pitch": _numbers(pitch, "x", "105x68", "--pitch"),
+        "columns": {ours.strip(): its for ours, _, its in mapping} or None,
+        "corners": _numbers(corners, ",", "0,0,120,80", "--corners"),
+        "rate": rate,
+        "direction": direction and [word.strip() for word in direction.lower().split(",")],
+        "flip_y": flip_y,
+    }
+
+
+def _numbers(text: str | None, separator: str, example: str, option: str) -> list[float] | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        if text.lower().count(separator) == example.count(separator):
+            return [float(part) for part in text.lower().split(separator)]
+    raise typer.BadParameter(f"write it like {example}", param_hint=option)
 
 
 @app.command(epilog="Example: playscribe explain game.rcg.gz --at 6:12")
+@with_options(analysing, reading)
 def explain(
     log: Log = None,
-    episode: Annotated[int | None, typer.Option(help="The episode with this number.", metavar="N")] = None,
-    at: Annotated[str | None, typer.Option(help="The episode at this time.", metavar="M:SS")] = None,
+    episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
+    at: Annotated[str | None, _text("M:SS", "The episode at this time.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every episode.")] = False,
     team: Team = None,
     json: Json = False,
-    playbook: Playbook = None,
-    no_library: NoLibrary = False,
-    model: Model = None,
-    league: League = None,
-    pitch: Pitch = None,
-    flip_y: FlipY = False,
+    **options: Any,
 ) -> None:
     """Tell the match in brief, and its goals and best chances."""
-    options = _options(playbook, no_library, model, _reading(league, pitch, flip_y))
     _show(playscribe.explain(log, episode=episode, at=at, team=team, all=everything, **options), json)
 
 
 @app.command(epilog="Example: playscribe episodes game.rcg.gz --team Alder --outcome shot")
+@with_options(analysing, reading)
 def episodes(
     logs: Logs = None,
     team: Team = None,
-    outcome: Annotated[
-        str | None, typer.Option(help="Such as goal, shot or turnover.", metavar="WORD")
-    ] = None,
-    player: Annotated[str | None, typer.Option(help="This attacker touched the ball.", metavar="ID")] = None,
-    zone: Annotated[
-        str | None, typer.Option(help="The team had the ball in this zone.", metavar="NAME")
-    ] = None,
-    play: Annotated[str | None, typer.Option(help="This play was seen.", metavar="NAME")] = None,
+    outcome: Annotated[str | None, _text("WORD", "Such as goal, shot or turnover.")] = None,
+    player: Annotated[str | None, _text("ID", "This attacker, by id or name, touched the ball.")] = None,
+    zone: Annotated[str | None, _text("NAME", "The team had the ball in this zone.")] = None,
+    play: Annotated[str | None, _text("NAME", "This play was seen.")] = None,
     clips: Annotated[bool, typer.Option("--clips", help="Print a CSV clip list for video tools.")] = False,
-    offset: Annotated[float, typer.Option(help="Add this to the clips' times.", metavar="SECONDS")] = 0,
+    offset: Annotated[float, _text("SECONDS", "Add this to the clips' times.")] = 0,
     json: Json = False,
-    playbook: Playbook = None,
-    no_library: NoLibrary = False,
-    model: Model = None,
-    league: League = None,
-    pitch: Pitch = None,
-    flip_y: FlipY = False,
+    **options: Any,
 ) -> None:
     """List episodes: one team's possession, from a restart or turnover to the next."""
     if (clips and json) or (offset and not clips):
         raise typer.BadParameter("--offset goes with --clips, and --json does not")
-    options = _options(playbook, no_library, model, _reading(league, pitch, flip_y))
     found = playscribe.episodes(
         *logs or [], team=team, outcome=outcome, player=player, zone=zone, play=play, **options
     )
@@ -96,63 +150,33 @@ def episodes(
 
 
 @app.command(epilog="Example: playscribe match *.rcg.gz --team Alder --playbook our-plays")
-def match(
-    logs: Logs = None,
-    team: Team = None,
-    json: Json = False,
-    playbook: Playbook = None,
-    no_library: NoLibrary = False,
-    model: Model = None,
-    league: League = None,
-    pitch: Pitch = None,
-    flip_y: FlipY = False,
-) -> None:
+@with_options(analysing, reading)
+def match(logs: Logs = None, team: Team = None, json: Json = False, **options: Any) -> None:
     """Find the playbook's plays in logs."""
-    options = _options(playbook, no_library, model, _reading(league, pitch, flip_y))
     _show(playscribe.match(*logs or [], team=team, **options), json)
 
 
 @app.command(epilog="Example: playscribe train games/*.rcg.gz -o ours.safetensors")
+@with_options(reading)
 def train(
     logs: OwnLogs,
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to write the model.")],
     epochs: Annotated[int, typer.Option(help="Passes over the games.")] = playscribe.EPOCHS,
     seed: int = 0,
-    league: League = None,
-    pitch: Pitch = None,
-    flip_y: FlipY = False,
+    **options: Any,
 ) -> None:
     """Train a new model on logs."""
     progress = logging.getLogger("playscribe")
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)
-    playscribe.train(*logs, output=output, epochs=epochs, seed=seed, **_reading(league, pitch, flip_y))
+    playscribe.train(*logs, output=output, epochs=epochs, seed=seed, **options)
 
 
 @app.command(epilog="Example: playscribe evaluate unseen/*.rcg.gz --model ours.safetensors")
-def evaluate(
-    logs: OwnLogs,
-    json: Json = False,
-    model: Model = None,
-    league: League = None,
-    pitch: Pitch = None,
-    flip_y: FlipY = False,
-) -> None:
+@with_options(reading)
+def evaluate(logs: OwnLogs, json: Json = False, model: Model = None, **options: Any) -> None:
     """Score a model on logs, beside simple baselines."""
-    _show(playscribe.evaluate(*logs, model=model, **_reading(league, pitch, flip_y)), json)
-
-
-def _reading(league: str | None, pitch: str | None, flip_y: bool) -> playscribe.ReadingOptions:
-    size = re.fullmatch(r"([\d]+(?:\.\d+)?) ?[xX] ?(\d+(?:\.\d+)?)", pitch or "")
-    if pitch is not None and size is None:
-        raise typer.BadParameter("write it like 105x68", param_hint="--pitch")
-    return {"league": league, "pitch": (float(size[1]), float(size[2])) if size else None, "flip_y": flip_y}
-
-
-def _options(
-    playbook: list[Path] | None, no_library: bool, model: Path | None, reading: playscribe.ReadingOptions
-) -> playscribe.Options:
-    return {"playbook": playbook or [], "library": not no_library, "model": model, **reading}
+    _show(playscribe.evaluate(*logs, model=model, **options), json)
 
 
 def _show(result: playscribe.Result, as_json: bool) -> None:

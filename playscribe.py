@@ -4,6 +4,7 @@
     game = playscribe.explain("game.rcg.gz")
     print(game.episodes[0].text)
 
+A log is a file, a provider's folder, a kloppy dataset, or a pandas or polars table.
 Results print as text and have `to_json()`. Bad input raises `PlayscribeError`.
 """
 
@@ -12,7 +13,7 @@ Results print as text and have `to_json()`. Bad input raises `PlayscribeError`.
 from typing import Unpack
 
 from engine.errors import PlayscribeError
-from explain.options import Options, ReadingOptions, Source
+from explain.options import Log, Options, ReadingOptions, Source
 from explain.results import Episode, EpisodeList, Evaluation, Explanation, Matches, Result, Sighting
 
 __all__ = [
@@ -37,7 +38,7 @@ EPOCHS = 70
 
 
 def explain(
-    log: Source | None = None,
+    log: Log | None = None,
     *,
     episode: int | None = None,
     at: str | float | None = None,
@@ -52,7 +53,7 @@ def explain(
 
 
 def episodes(
-    *logs: Source,
+    *logs: Log,
     team: str | None = None,
     outcome: str | None = None,
     player: str | None = None,
@@ -67,7 +68,7 @@ def episodes(
     return list_episodes(logs, team, Filters(outcome, player, zone, play), options)
 
 
-def match(*logs: Source, team: str | None = None, **options: Unpack[Options]) -> Matches:
+def match(*logs: Log, team: str | None = None, **options: Unpack[Options]) -> Matches:
     """Every sighting of a play, and the plays that broke off."""
     from explain.verbs import match_plays
 
@@ -75,7 +76,7 @@ def match(*logs: Source, team: str | None = None, **options: Unpack[Options]) ->
 
 
 def train(
-    *logs: Source, output: Source, epochs: int = EPOCHS, seed: int = 0, **options: Unpack[ReadingOptions]
+    *logs: Log, output: Source, epochs: int = EPOCHS, seed: int = 0, **options: Unpack[ReadingOptions]
 ) -> None:
     """Train a new model and write it to `output`. Progress goes to the `playscribe` logger."""
     from explain.learning import train_on
@@ -83,7 +84,7 @@ def train(
     train_on(logs, output, epochs, seed, options)
 
 
-def evaluate(*logs: Source, model: Source | None = None, **options: Unpack[ReadingOptions]) -> Evaluation:
+def evaluate(*logs: Log, model: Source | None = None, **options: Unpack[ReadingOptions]) -> Evaluation:
     """A model's scores on whole games, beside simple baselines."""
     from explain.learning import evaluate_on
 

@@ -1,19 +1,18 @@
 """Passes, shots, dribbles and the defence's answers to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Floats, distance, norm
-from engine.match import RATE, Contact, Match, Spell, attack_sign, frames_in
+from engine.kicks import MAX_UNSEEN, Kick
+from engine.match import Contact, LoggedAction, Match, Spell, attack_sign, frames_in
 from engine.touches import Hold
 from engine.vocabulary import ActionKind, Opening, Outcome
 
 CROSS = "cross"
 OWN_GOAL = "own_goal"
-MAX_UNSEEN = frames_in(1.5)  # a ball that was lost from view for longer may have been touched
 PUSHED_AHEAD = 8  # reaches; a ball farther off than this is no longer being dribbled
-AIMED = np.cos(np.radians(20))
 
 
 @dataclass(frozen=True)
@@ -28,15 +27,23 @@ class Action:
     completed: bool  # a pass found a team-mate, a shot scored, a dribble kept the ball
     to: int | None = None
     detail: str | None = None  # CROSS, OWN_GOAL or the restart that was taken
+    intended: int | None = None  # for a pass that failed
 
     @property
     def is_restart(self) -> bool:
         return isinstance(self.detail, Opening)
 
 
+def flight(match: Match, action: Action) -> Floats:
+    """How far the ball went from an action's start to its end, as that team sees the pitch."""
+    moved: Floats = attack_sign(action.team) * (match.ball[action.end] - match.ball[action.start])
+    return moved
+
+
 def find_actions(match: Match, spell: Spell, holds: list[Hold]) -> list[Action]:
     """The actions of one spell, in order."""
     scoring = _scoring_hold(match, spell, holds)
+    logged = {(action.frame, action.player): action for action in match.logged_actions}
     actions: list[Action] = []
     release: Action | None = None
     for index, hold in enumerate(holds):
@@ -51,7 +58,9 @@ def find_actions(match: Match, spell: Spell, holds: list[Hold]) -> list[Action]:
         else:
             # A taker cannot dribble: one who seems to has had the restart played to them unseen.
             is_restart = index == 0 and hold.team == spell.team and not dribbled
-            release = _release(match, spell, hold, following, is_restart)
+            kick = Kick(match, hold, previous, following, following.first if following else spell.end)
+            restart = spell.opening if is_restart and spell.opening.is_restart else None
+            release = _release(kick, restart, logged.get((hold.last, hold.player)))
         kept = release is not None or following is None
         dribble = (
             Action(ActionKind.DRIBBLE, hold.player, hold.team, hold.first, hold.last, kept)
@@ -68,91 +77,64 @@ def _scoring_hold(match: Match, spell: Spell, holds: list[Hold]) -> Hold | None:
     """The last attacker's, unless a defender turned in a ball that was not going in."""
     if spell.stoppage is not Outcome.GOAL or not holds:
         return None
+    for action in match.logged_actions:
+        if action.scores and (scored := [h for h in holds if h.first <= action.frame <= h.last]):
+            return scored[0]
+    if spell.goal_unseen:
+        return None
     attacking = [index for index, hold in enumerate(holds) if hold.team == spell.awarded]
     if not attacking or holds[-1].team == spell.awarded:
         return holds[-1]
     attacker, defender = holds[attacking[-1]], holds[attacking[-1] + 1]
-    miss = _miss(match, attacker, _kick_velocity(match, attacker, defender.first))
-    deflected = holds[-1].last - defender.first <= frames_in(1.5) and not miss > match.league.goal_width
+    miss = Kick(match, attacker, None, defender, defender.first).miss
+    # In a scramble, tracking noise can turn the ball any way.
+    scramble = not match.touches_exact and defender.first - attacker.last <= frames_in(0.5)
+    going_in = scramble or not miss > match.league.goal_width
+    deflected = going_in and holds[-1].last - defender.first <= frames_in(1.5)
     return attacker if deflected else holds[-1]
 
 
-def _kick_velocity(match: Match, hold: Hold, until: int) -> Floats:
-    """Of the ball as it left the hold, as that team sees the pitch."""
-    # Two players may strike in the same frame, and the ball still leaves.
-    frame = min(hold.last + match.league.ball_blur + 1, max(until, hold.last + 1), len(match.ball) - 1)
-    flight: Floats = attack_sign(hold.team) * (match.ball[frame] - match.ball[hold.last])
-    return flight * RATE / max(frame - hold.last, 1)
-
-
-def _miss(match: Match, hold: Hold, velocity: Floats) -> float:
-    """How far from the middle of the goal the ball was heading. NaN if it was not seen."""
-    if velocity[0] <= 0:
-        return np.inf
-    x, y = attack_sign(hold.team) * match.ball[hold.last]
-    return abs(float(y + velocity[1] / velocity[0] * (match.league.length / 2 - x)))
-
-
-def _release(
-    match: Match, spell: Spell, hold: Hold, following: Hold | None, is_restart: bool
-) -> Action | None:
+def _release(kick: Kick, restart: Opening | None, logged: LoggedAction | None) -> Action | None:
     """What the last touch of a hold was, if it was anything but the ball running loose."""
-    end = following.first if following else spell.end
-    if np.count_nonzero(~match.ball_seen[hold.last : end + 1]) > MAX_UNSEEN:
+    if logged and logged.kind:
+        kind: ActionKind | None = logged.kind
+        receiver = kick.receiver if logged.completed and kind is ActionKind.PASS else None
+    elif kick.was_followed:
+        kind, receiver = _kind(kick, restart), kick.receiver
+    else:
         return None
-    league = match.league
-    origin, landing = attack_sign(hold.team) * match.ball[[hold.last, end]]
-    velocity = _kick_velocity(match, hold, end)
-    receiver = following.player if following and following.team == hold.team else None
-    restart = spell.opening if is_restart and spell.opening.is_restart else None
-
-    def action(kind: ActionKind, detail: str | None = None) -> Action:
-        return Action(kind, hold.player, hold.team, hold.last, end, receiver is not None, receiver, detail)
-
-    if receiver is None and _is_shot(match, hold, following, velocity, landing):
-        return action(ActionKind.SHOT, restart)
-    if hold.closed_with is not Contact.KICK:
+    if kind is None:
         return None
-    detail = restart or (CROSS if _is_cross(match, origin, landing) else None)
-    if receiver is not None:
-        return action(ActionKind.PASS, detail)
-    if not (norm(velocity) > 0.4 * league.pass_speed and distance(origin, landing) > 2 * league.reach):
+    played = Action(kind, kick.hold.player, kick.hold.team, kick.hold.last, kick.end, completed=False)
+    if kind is not ActionKind.PASS:
+        return replace(played, detail=restart)
+    detail = restart or (CROSS if kick.is_cross or (logged and logged.cross) else None)
+    if receiver is not None and kick.was_followed:
+        return replace(played, completed=True, to=receiver, detail=detail)
+    if logged and logged.completed:  # it arrived out of view
+        return (
+            replace(played, completed=True, to=logged.receiver, detail=detail)
+            if logged.receiver is not None
+            else None
+        )
+    return replace(played, detail=detail, intended=kick.likeliest_target)
+
+
+def _kind(kick: Kick, restart: Opening | None) -> ActionKind | None:
+    league = kick.match.league
+    if kick.receiver is None and kick.is_shot:
+        return ActionKind.SHOT
+    if kick.hold.closed_with is not Contact.KICK:
         return None
-    if detail or _is_aimed_at_team_mate(match, hold, velocity):
-        return action(ActionKind.PASS, detail)
-    if origin[0] < -league.length / 6 and distance(origin, landing) > league.scaled(10):
-        return action(ActionKind.CLEARANCE)
-    return None
-
-
-def _is_shot(match: Match, hold: Hold, following: Hold | None, velocity: Floats, landing: Floats) -> bool:
-    league = match.league
-    to_goal = distance(attack_sign(hold.team) * match.ball[hold.last], league.goal)
-    if not (to_goal <= league.shot_range and norm(velocity) >= 0.75 * league.pass_speed):
-        return False
-    miss = _miss(match, hold, velocity)
-    if following is None:
-        reached_line = landing[0] > league.length / 2 - league.scaled(4)
-        return bool(reached_line and miss <= league.goal_width / 2 + league.scaled(6))
-    # From far out, a ball that an outfield player stops cannot be told from a pass up the middle.
-    near_enough = match.players[following.player].keeper or to_goal <= 0.65 * league.shot_range
-    return near_enough and miss <= league.goal_width / 2 + league.scaled(1)
-
-
-def _is_cross(match: Match, origin: Floats, landing: Floats) -> bool:
-    league = match.league
-    from_wing = origin[0] > league.length / 4 and abs(origin[1]) > 0.27 * league.width
-    central = abs(landing[1]) < 0.18 * league.width
-    return bool(
-        from_wing and central and league.in_box(landing) and distance(origin, landing) > league.scaled(10)
-    )
-
-
-def _is_aimed_at_team_mate(match: Match, hold: Hold, velocity: Floats) -> bool:
-    mates = [player for player in match.squad(hold.team) if player != hold.player]
-    offsets = attack_sign(hold.team) * (match.positions[hold.last, mates] - match.ball[hold.last])
-    aimed = offsets @ velocity > AIMED * norm(offsets) * norm(velocity)
-    return bool((aimed & (norm(offsets) < match.league.length / 2)).any())
+    if kick.is_hoofed and not restart:
+        return ActionKind.CLEARANCE
+    if kick.receiver is not None:
+        return ActionKind.PASS if kick.match.touches_exact or kick.length > league.reach / 2 else None
+    if not (norm(kick.velocity) > 0.4 * league.pass_speed and kick.length > 2 * league.reach):
+        return None
+    if restart or kick.is_cross or kick.is_aimed_at_team_mate:
+        return ActionKind.PASS
+    return ActionKind.CLEARANCE if kick.is_from_own_third and kick.length > league.scaled(10) else None
 
 
 def _is_dribble(match: Match, hold: Hold) -> bool:
@@ -171,10 +153,12 @@ def is_duel(match: Match, winner: Hold, loser: Hold) -> bool:
 
 
 def _answer(match: Match, hold: Hold, previous: Hold | None, release: Action | None) -> Action | None:
-    """How a player got to the ball straight after an opponent."""
-    if previous is None or previous.team == hold.team:
+    """How a player got to the ball: from a team-mate's pass, or straight after an opponent."""
+    if previous is None:
         return None
-    if release is None:
+    if previous.team == hold.team:
+        kind = ActionKind.RECEPTION if release and release.to == hold.player else None
+    elif release is None:
         kind = ActionKind.TACKLE if is_duel(match, hold, previous) else None
     elif release.kind is ActionKind.SHOT:
         kind = ActionKind.SAVE if match.players[hold.player].keeper else ActionKind.BLOCK

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from engine.actions import Action, find_actions
+from engine.contacts import find_contacts
 from engine.match import Match, Spell, frames_in
-from engine.touches import Hold, find_contacts, find_holds
+from engine.touches import Hold, find_holds
 from engine.vocabulary import ActionKind, Opening, Outcome
 
 CONTROL = frames_in(1.3)  # opponents who have the ball for less than this have only got in the way

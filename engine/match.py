@@ -8,9 +8,10 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, norm, or_far
 from engine.league import League
-from engine.vocabulary import Opening, Outcome
+from engine.vocabulary import ActionKind, Opening, Outcome
 
 RATE = 10  # frames a second
+UNIDENTIFIED = "?"
 
 
 def frames_in(seconds: float) -> int:
@@ -32,8 +33,17 @@ class Contact(IntEnum):
 @dataclass(frozen=True)
 class Player:
     team: int
-    id: str
+    id: str  # a shirt number or the log's id; after UNIDENTIFIED, a number of our own
     keeper: bool = False
+    name: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @property
+    def identified(self) -> bool:
+        return not self.id.startswith(UNIDENTIFIED)
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,37 @@ class Spell:
     stoppage: Outcome
     awarded: int | None = None  # who scored, or else who gets the next restart
     next_restart: Opening | None = None
+    goal_unseen: bool = False  # the goal is known, but the ball was not seen to go in
+
+
+@dataclass(frozen=True)
+class LoggedAction:
+    """One of a provider's events, moved to the frame in which the tracking shows it."""
+
+    frame: int
+    player: int
+    kind: ActionKind | None  # what the ball was played away with; None for any other touch
+    completed: bool = False
+    receiver: int | None = None
+    restart: Opening | None = None
+    cross: bool = False
+    own_goal: bool = False
+
+    @property
+    def scores(self) -> bool:
+        return self.kind is ActionKind.SHOT and (self.completed or self.own_goal)
+
+
+@dataclass(frozen=True)
+class Label:
+    """What a robot, or its team, said that it was doing. Both frames are included."""
+
+    team: int
+    player: int | None
+    kind: str  # intention, play, role or skill
+    text: str
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +106,12 @@ class Match:
     ball: Floats  # (frame, xy)
     spells: tuple[Spell, ...]
     score: tuple[int, int]
+    ball_height: Floats | None = None  # (frame,)
+    sample_step: float = 1 / RATE  # seconds between the log's own frames
     contacts: Ints | None = None  # (frame, player) of Contact, where the log records touches
     contacts_complete: bool = False  # the log records every touch
+    logged_actions: tuple[LoggedAction, ...] = ()
+    labels: tuple[Label, ...] = ()
     finished: bool = False  # the log shows that the game ended
     shoot_out: tuple[int, int] | None = None
     notes: tuple[str, ...] = ()  # what a reader of the results should know about the log
@@ -105,6 +150,11 @@ class Match:
     def keepers(self) -> Bools:
         return np.array([player.keeper for player in self.players])
 
+    @property
+    def touches_exact(self) -> bool:
+        """Whether every touch is recorded, or shows in a ball that is free of tracking noise."""
+        return self.contacts_complete or (self.league.ball_decay is not None and self.sample_step == 1 / RATE)
+
     def squad(self, team: int) -> Ints:
         return np.flatnonzero(self.team_of == team)
 
@@ -121,6 +171,11 @@ class Match:
         return next(
             (side for side, team in enumerate(self.teams) if team.casefold() == name.casefold()), None
         )
+
+
+def distinct(first: str, second: str) -> tuple[str, str]:
+    """Team names that can be told apart, as a team may play against itself."""
+    return first, second + " (2)" * (first.casefold() == second.casefold())
 
 
 def count_goals(spells: tuple[Spell, ...]) -> tuple[int, int]:

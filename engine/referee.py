@@ -1,116 +1,151 @@
-"""Stoppages, restarts and goals worked out from positions, for logs that have no referee."""
+"""Spells of play with their restarts and goals, for logs that have no referee."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, distance, norm, or_far, runs, shifted, stretches
-from engine.match import RATE, Match, Spell, frames_in
+from engine.arrays import Bools, stretches
+from engine.match import RATE, Match, Spell, attack_sign, count_goals, frames_in
+from engine.restarts import in_own_halves, name_restart
+from engine.stoppages import DEAD_AFTER, live_spans
 from engine.vocabulary import Opening, Outcome
 
-STILL = 0.02  # share of a firm pass's speed
-DEAD_AFTER = frames_in(2)  # a ball that lies still or unseen for this long is not in play
-SHORTEST_SPELL = frames_in(0.7)
-TELEPORT = 3.5  # times a firm pass's speed
 LAST_SEEN = 5.0  # metres from the goal mouth at which a scoring ball may be lost from view
+CROSSBAR = 2.7  # metres, with room for error
+CELEBRATION = frames_in(20)
+REPLAYS = frames_in(50)
+FETCHING = frames_in(20)  # the longest that a dead ball is carried or rolled about in one go
+WAY_BACK = frames_in(150)  # from a stoppage to its restart
 BALL_OUT = (Opening.THROW_IN, Opening.CORNER, Opening.GOAL_KICK)
 
 
-def infer_spells(match: Match) -> tuple[Spell, ...]:
+def infer_spells(match: Match, alive: Bools | None = None) -> tuple[Spell, ...]:
+    """`alive` is the provider's ball state for each frame. Its events outrank the positions."""
     spells: list[Spell] = []
     for first, last in stretches(match.period):
-        ball = match.ball[first : last + 1]
-        live = [(first + a, first + b) for a, b in runs(~_dead(match, ball)) if b - a >= SHORTEST_SPELL]
-        stops = [first, *(end for _, end in live)]
-        opened = [_open(match, *span, first, stop) for span, stop in zip(live, stops, strict=False)]
+        spans = live_spans(match, slice(first, last + 1), alive)
+        if alive is None:
+            spans = _without_fetching(match, _without_warm_up(match, spans))
+        stops = [None, *(end for _, end in spans)]
+        opened = [_open(match, *span, stop) for span, stop in zip(spans, stops, strict=False)]
         final = Outcome.LOG_END if last == len(match.time) - 1 else Outcome.PERIOD_END
         for spell, following in zip(opened, [*opened[1:], None], strict=False):
             stopped = Outcome.STOPPAGE if following or last - spell.end >= DEAD_AFTER else final
-            spells.append(_close(match, spell, following, stopped, last))
+            spells.append(_close(match, spell, following, stopped))
     return tuple(spells)
 
 
-def _dead(match: Match, ball: Floats) -> Bools:
-    league = match.league
-    speed = norm(shifted(ball, 1) - ball) * RATE
-    beyond = np.abs(ball) - (league.length / 2, league.width / 2)
-    dead = speed > TELEPORT * league.pass_speed
-    for first, last in runs(~(speed > STILL * league.pass_speed)):
-        at_centre = norm(ball[first]) < league.scaled(1)
-        placed = first == 0 or dead[first - 1] or (at_centre and last > first)
-        dead[first : last + 1] |= last - first >= DEAD_AFTER or placed
-    # Tracking error puts a ball that runs along the line just over it, so it must be clearly out,
-    # and on its way out: a throw-in starts from beyond the line.
-    out = beyond.max(axis=1)
-    dead |= (out > league.reach / 2) & ~(shifted(out, 1) < out - 0.1 * league.reach)
-    return dead
+def _without_warm_up(match: Match, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Before a kick-off, a ball that moves while the teams stay in their own halves is not in play."""
+    for index, (start, end) in enumerate(spans):
+        if name_restart(match, start, None)[0] is Opening.KICK_OFF:
+            return spans[index:]
+        if np.mean([in_own_halves(match, frame, strays=0) for frame in range(start, end + 1, RATE)]) < 0.5:
+            break
+    return spans
 
 
-def _open(match: Match, start: int, end: int, period_start: int, latest_live: int) -> Spell:
-    """A spell with its restart named from where the ball was, and where it had left play."""
-    league = match.league
-    place = match.ball[start]
-    was_unseen = start == period_start or not match.ball_seen[start - 1]
-    team = match.players[match.ball_gaps[start].argmin()].team
-    from_goal_line, from_touchline = (league.length / 2, league.width / 2) - np.abs(place)
-    near = max(league.scaled(2.5), league.reach)
-    end_owner = int(place[0] > 0)  # the team whose goal is at this end
-    in_box = bool(league.in_box(np.abs(place)))
-    went_out = np.abs(match.ball[latest_live]) - (league.length / 2, league.width / 2)
-    if norm(place) < near and _in_own_halves(match, start):
-        opening, team = Opening.KICK_OFF, _kick_off_team(match, start)
-    elif start == period_start:
-        return Spell(start, end, Opening.OPEN_PLAY, None, Outcome.STOPPAGE)
-    elif (
-        from_touchline < near
-        and from_goal_line < near
-        and team != end_owner
-        and not went_out[1] > went_out[0]
-    ):
-        opening = Opening.CORNER
-    elif from_touchline < near * 0.6:
-        opening = Opening.THROW_IN
-    elif in_box and team == end_owner and from_goal_line < league.box_depth / 2:
-        opening = Opening.GOAL_KICK
-    elif was_unseen:  # nothing shows that play had stopped
-        return Spell(start, end, Opening.OPEN_PLAY, None, Outcome.STOPPAGE)
-    elif in_box and team != end_owner and abs(place[1]) < near:
-        opening = Opening.PENALTY
-    else:
-        opening = Opening.FREE_KICK
+def _without_fetching(match: Match, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Some trackers follow a ball that has gone out while it is brought back to the restart."""
+    kept = spans[:1]
+    index = 1
+    while index < len(spans):
+        stopped = kept[-1][1]
+        went_out = (np.abs(match.ball[stopped : stopped + 2]) > match.league.half_size).any()
+        for later in range(index, len(spans)) if went_out else ():
+            start, end = spans[later]
+            if start - stopped > WAY_BACK:
+                break
+            rests = later + 1 < len(spans) and match.ball_seen[end : spans[later + 1][0]].all()
+            opening, _ = name_restart(match, start, stopped)
+            if opening in (*BALL_OUT, Opening.KICK_OFF) and _is_taken(match, start):
+                index = later
+                break
+            if end - start > FETCHING or not rests:
+                break
+        kept.append(spans[index])
+        index += 1
+    return kept
+
+
+def _is_taken(match: Match, start: int) -> bool:
+    """A ball that comes back onto the pitch from far behind a goal line has been thrown, not played."""
+    return bool(abs(match.ball[start, 0]) <= match.league.length / 2 + match.league.reach / 2)
+
+
+def _open(match: Match, start: int, end: int, stopped: int | None) -> Spell:
+    opening, team = name_restart(match, start, stopped)
+    for action in match.logged_actions:
+        if action.restart and abs(action.frame - start) <= DEAD_AFTER:
+            opening, team = action.restart, match.players[action.player].team
     return Spell(start, end, opening, team, Outcome.STOPPAGE)
 
 
-def _in_own_halves(match: Match, frame: int) -> bool:
-    depth = match.positions[frame, :, 0] * match.signs
-    return int(np.count_nonzero(depth > match.league.scaled(3))) <= 1
-
-
-def _kick_off_team(match: Match, frame: int) -> int:
-    return match.players[or_far(norm(match.positions[frame])).argmin()].team
-
-
-def _close(match: Match, spell: Spell, following: Spell | None, stopped: Outcome, period_end: int) -> Spell:
+def _close(match: Match, spell: Spell, following: Spell | None, stopped: Outcome) -> Spell:
     """The spell with its stoppage named from where the ball went and how play resumed."""
     league = match.league
-    end = min(spell.end + 1, period_end)
-    if not distance(match.ball[end], match.ball[spell.end]) * RATE < TELEPORT * league.pass_speed:
-        end = spell.end
-    place = match.ball[end]
-    attackers = int(place[0] < 0)
-    from_goal_line = league.length / 2 - abs(place[0])
+    if (scorer := _scorer(match, spell, following)) is not None:
+        return replace(
+            spell, stoppage=Outcome.GOAL, awarded=scorer, goal_unseen=not _ends_at_goal(match, spell)
+        )
     restart = following.opening if following else None
-    wide_by = max(abs(place[1]) - league.goal_width / 2, 0)
-    # Seen from above, a ball over the bar is in the goal: only the restart tells them apart.
-    if following is None:
-        scored = wide_by == 0 and from_goal_line < 0
-    else:
-        at_goal = np.hypot(wide_by, max(from_goal_line, 0)) < max(league.scaled(LAST_SEEN), league.reach)
-        scored = at_goal and restart is Opening.KICK_OFF
-    if scored:
-        return replace(spell, end=end, stoppage=Outcome.GOAL, awarded=attackers)
-    if restart in BALL_OUT or from_goal_line < 0 or abs(place[1]) > league.width / 2:
+    if restart is Opening.KEEPER_BALL:
+        stopped = Outcome.CAUGHT
+    elif restart in BALL_OUT or (np.abs(match.ball[spell.end]) > league.half_size).any():
         stopped = Outcome.OUT_OF_PLAY
     if following is None or restart is Opening.OPEN_PLAY:
-        return replace(spell, end=end, stoppage=stopped)
-    return replace(spell, end=end, stoppage=stopped, awarded=following.team, next_restart=restart)
+        return replace(spell, stoppage=stopped)
+    return replace(spell, stoppage=stopped, awarded=following.team, next_restart=restart)
+
+
+def _ends_at_goal(match: Match, spell: Spell) -> bool:
+    league, (x, y) = match.league, np.abs(match.ball[spell.end])
+    from_mouth = np.hypot(max(y - league.goal_width / 2, 0), max(league.length / 2 - x, 0))
+    return bool(from_mouth < max(league.scaled(LAST_SEEN), league.reach))
+
+
+def _scorer(match: Match, spell: Spell, following: Spell | None) -> int | None:
+    for action in match.logged_actions:
+        if action.scores and spell.start <= action.frame <= spell.end:
+            return match.players[action.player].team ^ action.own_goal
+    league, place = match.league, match.ball[spell.end]
+    attackers = int(place[0] < 0)
+    from_goal_line = league.length / 2 - abs(place[0])
+    wide_by = max(abs(place[1]) - league.goal_width / 2, 0)
+    if following is None:
+        too_high = match.ball_height is not None and match.ball_height[spell.end] > CROSSBAR
+        return attackers if wide_by == 0 and from_goal_line < 0 and not too_high else None
+    # Seen from above, a ball over the bar is in the goal: only the restart tells them apart.
+    if following.opening is not Opening.KICK_OFF:
+        return None
+    if _ends_at_goal(match, spell):
+        watched = match.ball_seen[spell.end : following.start].all() and from_goal_line > league.reach * 3
+        return None if watched else attackers
+    unwatched = np.count_nonzero(~match.ball_seen[spell.end : following.start]) >= CELEBRATION
+    return (
+        attackers if unwatched and from_goal_line < league.box_depth and following.team != attackers else None
+    )
+
+
+def with_unseen_goals(match: Match, score: tuple[int, int]) -> tuple[Spell, ...]:
+    """A broadcast cuts to replays before a goal shows in the tracking, and often misses the kick-off.
+
+    Goals that are known but were not seen are put at the longest breaks that began in the right box.
+    """
+    spells = list(match.spells)
+    for team, seen in enumerate(count_goals(match.spells)):
+        breaks = {
+            index: following.start - spell.end
+            for index, (spell, following) in enumerate(pairwise(spells))
+            if spell.stoppage is not Outcome.GOAL
+            and following.opening not in (*BALL_OUT, Opening.PENALTY)
+            and following.start - spell.end >= REPLAYS
+            and match.period[spell.end] == match.period[following.start]
+            and match.league.in_box(attack_sign(team) * match.ball[spell.end])
+        }
+        for index in sorted(breaks, key=breaks.__getitem__, reverse=True)[: max(score[team] - seen, 0)]:
+            spells[index] = replace(
+                spells[index], stoppage=Outcome.GOAL, awarded=team, next_restart=None, goal_unseen=True
+            )
+    return tuple(spells)

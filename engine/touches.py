@@ -1,19 +1,17 @@
-"""Who touched the ball and when: from the log where it says, otherwise from how the ball moved."""
+"""A spell's touches, grouped into one player's holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, norm, or_far, shifted, stretches
-from engine.match import RATE, Contact, Match, Spell, frames_in
-from engine.vocabulary import Outcome
+from engine.arrays import Ints, norm, or_far
+from engine.match import Contact, Match, Spell, frames_in
+from engine.vocabulary import Opening, Outcome
 
-STRUCK = 0.16  # a touch changes the ball's velocity by this share of a firm pass...
-DRAG = 0.15  # ...plus the share of its speed that rolling and bouncing can take off
-CLOSE_CONTROL = 0.75  # share of reach
-CONTROL_FRAMES = frames_in(0.5)
 CONTESTED = 1.5  # reaches
+BRIEF = frames_in(0.4)
+STRAIGHT_ON = np.cos(np.radians(35))
 LAST_MOMENTS = frames_in(3)
 
 
@@ -29,56 +27,11 @@ class Hold:
     closed_with: Contact
 
 
-def find_contacts(match: Match) -> Ints:
-    """`(frame, player)` of `Contact`."""
-    if match.contacts is not None and match.contacts_complete:
-        return match.contacts
-    gaps = match.ball_gaps
-    nearest, gap = gaps.argmin(axis=1), gaps.min(axis=1)
-    touched = _kicks(match) & (gap <= match.league.reach)
-    touched |= _controlled(np.where(gap <= CLOSE_CONTROL * match.league.reach, nearest, -1))
-    contacts = np.zeros(gaps.shape, np.int8)
-    if match.contacts is not None:
-        contacts = match.contacts.astype(np.int8)
-        logged = contacts.max(axis=1) > 0
-        for offset in range(-match.league.ball_blur, match.league.ball_blur + 1):
-            touched &= ~shifted(logged, offset)
-    contacts[touched, nearest[touched]] = Contact.KICK
-    return contacts
-
-
-def is_struck(match: Match) -> Bools:
-    """Frames around which the ball's velocity changes by more than it would untouched."""
-    return _jolt(match) > 1
-
-
-def _jolt(match: Match) -> Floats:
-    """The change in the ball's velocity, as a multiple of the least that counts as a touch."""
-    blur = match.league.ball_blur
-    before = (match.ball - shifted(match.ball, -blur)) * RATE / blur
-    after = (shifted(match.ball, blur) - match.ball) * RATE / blur
-    change: Floats = np.nan_to_num(norm(after - before) - DRAG * norm(before))
-    return change / (STRUCK * match.league.pass_speed)
-
-
-def _kicks(match: Match) -> Bools:
-    """Where noise smears one touch over several frames, the frame at its peak."""
-    jolt = _jolt(match)
-    if match.league.ball_blur == 1:
-        return jolt > 1
-    return (jolt > 1) & (jolt >= shifted(jolt, 1)) & (jolt >= shifted(jolt, -1))
-
-
-def _controlled(owner: Ints) -> Bools:
-    controlled = np.zeros(len(owner), bool)
-    for first, last in stretches(owner):
-        controlled[first : last + 1] = owner[first] >= 0 and last - first >= CONTROL_FRAMES
-    return controlled
-
-
 def find_holds(match: Match, contacts: Ints, spell: Spell) -> list[Hold]:
     """The holds of one spell, in order."""
-    frames, players = np.nonzero(contacts[spell.start : spell.end + 1])
+    # A ball that is put in its place for a restart changes course like one that is touched.
+    placed = not match.contacts_complete and spell.next_restart not in (None, Opening.KEEPER_BALL)
+    frames, players = np.nonzero(contacts[spell.start : spell.end + 1 - placed])
     touches: list[tuple[int, int]] = []
     in_order = zip((frames + spell.start).tolist(), players.tolist(), strict=True)
     for _, together in groupby(in_order, key=lambda touch: touch[0]):
@@ -86,14 +39,44 @@ def find_holds(match: Match, contacts: Ints, spell: Spell) -> list[Hold]:
         holder = touches[-1][1] if touches else None
         touches += sorted(together, key=lambda touch: touch[1] != holder)
     if not match.contacts_complete:
-        touches = _with_scorer(match, spell, _with_taker(match, spell, touches))
+        touches = _with_taker(match, spell, touches)
+    if not match.touches_exact:
+        touches = _with_scorer(match, spell, touches)
     holds = []
     for player, own in groupby(touches, key=lambda touch: touch[1]):
         touched = [frame for frame, _ in own]
         first, last = touched[0], touched[-1]
         opened, closed = (Contact(contacts[frame, player] or Contact.KICK) for frame in (first, last))
         holds.append(Hold(player, match.players[player].team, first, last, opened, closed))
-    return holds
+    return holds if match.touches_exact else _without_false_changes(match, holds)
+
+
+def _without_false_changes(match: Match, holds: list[Hold]) -> list[Hold]:
+    """Tracking noise credits an opponent with a ball that only passed by, and a ricochet with a kick."""
+    logged = {action.frame for action in match.logged_actions}
+    kept: list[Hold] = []
+    for hold, following in zip(holds, [*holds[1:], None], strict=False):
+        previous = kept[-1] if kept else None
+        brief = hold.last - hold.first <= BRIEF and hold.last not in logged
+        if previous and previous.team != hold.team and brief:
+            at_once = hold.first - previous.last <= BRIEF
+            if following and following.team == previous.team and _passed_by(match, hold, at_once):
+                continue
+            if at_once:
+                hold = replace(hold, closed_with=Contact.TACKLE)
+        if previous and previous.player == hold.player:
+            kept[-1] = replace(previous, last=hold.last, closed_with=hold.closed_with)
+        else:
+            kept.append(hold)
+    return kept
+
+
+def _passed_by(match: Match, hold: Hold, still_gathering_speed: bool) -> bool:
+    ball, blur = match.ball, match.league.ball_blur
+    coming = ball[hold.first] - ball[max(hold.first - blur, 0)]
+    going = ball[min(hold.last + blur, len(ball) - 1)] - ball[hold.last]
+    straight = coming @ going > STRAIGHT_ON * norm(coming) * norm(going)
+    return bool(straight and (still_gathering_speed or norm(going) < 1.1 * norm(coming)))
 
 
 def _with_scorer(match: Match, spell: Spell, touches: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -103,12 +86,14 @@ def _with_scorer(match: Match, spell: Spell, touches: list[tuple[int, int]]) -> 
     attackers = match.squad(spell.awarded)
     for index in reversed(range(len(touches))):
         frame, player = touches[index]
-        if player in attackers or spell.end - frame > LAST_MOMENTS:
+        logged = any(action.frame == frame for action in match.logged_actions)
+        if player in attackers or logged or spell.end - frame > LAST_MOMENTS:
             break
-        around = slice(max(frame - match.league.ball_blur, 0), frame + 1)
-        gaps = match.ball_gaps[around, attackers].min(axis=0)
+        since = max(frame - match.league.ball_blur, touches[index - 1][0] if index else 0)
+        gaps = match.ball_gaps[since : frame + 1, attackers]
         if gaps.min() <= CONTESTED * match.league.reach:
-            return [*touches[:index], (frame, int(attackers[gaps.argmin()])), *touches[index + 1 :]]
+            moment, nearest = divmod(int(gaps.argmin()), len(attackers))
+            return [*touches[:index], (since + moment, int(attackers[nearest])), *touches[index + 1 :]]
     return touches
 
 

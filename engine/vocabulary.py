@@ -40,6 +40,7 @@ class Outcome(StrEnum):
 
 class ActionKind(StrEnum):
     PASS = "pass"
+    RECEPTION = "reception"
     SHOT = "shot"
     DRIBBLE = "dribble"
     CLEARANCE = "clearance"
@@ -47,6 +48,26 @@ class ActionKind(StrEnum):
     TACKLE = "tackle"
     BLOCK = "block"
     SAVE = "save"
+
+
+class Possession(StrEnum):
+    """The MSL paper's states, as one team sees them. A free ball is between players."""
+
+    OUR_BALL = "our_ball"
+    OUR_BALL_FREE = "our_ball_free"
+    OPP_BALL = "opp_ball"
+    OPP_BALL_FREE = "opp_ball_free"
+    NO_BALL = "no_ball"  # it is not seen
+
+
+class Phase(StrEnum):
+    BUILD_UP = "build_up"
+    ATTACK = "attack"
+    COUNTER = "counter"
+    PRESSING = "pressing"
+    MID_BLOCK = "mid_block"
+    LOW_BLOCK = "low_block"
+    SWITCH = "switch"  # possession has just changed
 
 
 @dataclass(frozen=True)

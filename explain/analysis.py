@@ -8,9 +8,10 @@ from pathlib import Path
 
 from engine.episodes import Episode, find_episodes
 from engine.match import Match
-from engine.readers import SAMPLE, read_log
+from engine.readers import SAMPLE, log_name, read_log
+from engine.situation.formations import Formation, find_formations
 from engine.timeline import Timeline
-from explain.options import Options, Source, refuse_unknown, table_options
+from explain.options import Log, Options, for_reader, refuse_unknown
 from grammar.plays import Playbook
 from perception.model import Model, load_model
 from perception.perceive import perceive
@@ -28,6 +29,10 @@ class Analysis:
     @cached_property
     def timeline(self) -> Timeline:
         return perceive(self.match, find_episodes(self.match), self.model)
+
+    @cached_property
+    def formations(self) -> tuple[Formation, ...]:
+        return find_formations(self.match, self.timeline.episodes)
 
     @cached_property
     def found(self) -> dict[int, list[Sighting]]:
@@ -53,12 +58,12 @@ class Analysis:
         return (*self.match.notes, caveat)
 
 
-def analyse(logs: Sequence[Source], options: Options) -> Iterator[Analysis]:
+def analyse(logs: Sequence[Log], options: Options) -> Iterator[Analysis]:
     """The logs one by one, or the bundled sample if there are none."""
     refuse_unknown(options, Options)
     given = options.get("playbook", ())
     paths = [given] if isinstance(given, str | PathLike) else given
     playbook = load_playbook([Path(path) for path in paths], options.get("library", True))
     model = load_model(options.get("model"))
-    for name, path in [(str(log), Path(log)) for log in logs] or [(SAMPLE.name, SAMPLE)]:
-        yield Analysis(name, read_log(path, table_options(options)), playbook, model)
+    for name, log in [(log_name(log), log) for log in logs] or [(SAMPLE.name, SAMPLE)]:
+        yield Analysis(name, read_log(log, for_reader(options)), playbook, model)

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from engine.errors import PlayscribeError
 from engine.readers.files import naming
 from explain import results
-from explain.options import ReadingOptions, Source, refuse_unknown, table_options
+from explain.options import Log, ReadingOptions, Source, for_reader, refuse_unknown
 from perception.model import load_model
 
 if TYPE_CHECKING:
     from perception.training.games import Game
 
 
-def train_on(logs: Sequence[Source], output: Source, epochs: int, seed: int, options: ReadingOptions) -> None:
+def train_on(logs: Sequence[Log], output: Source, epochs: int, seed: int, options: ReadingOptions) -> None:
     path = Path(output)
     if epochs < 1 or seed < 0:
         raise PlayscribeError("there must be at least one epoch, and the seed cannot be negative")
@@ -33,7 +33,7 @@ def train_on(logs: Sequence[Source], output: Source, epochs: int, seed: int, opt
 
 
 def evaluate_on(
-    logs: Sequence[Source], model_path: Source | None, options: ReadingOptions
+    logs: Sequence[Log], model_path: Source | None, options: ReadingOptions
 ) -> results.Evaluation:
     with _train_extra():
         from perception.training.evaluate import evaluate_model
@@ -47,13 +47,13 @@ def evaluate_on(
     )
 
 
-def _games(logs: Sequence[Source], options: ReadingOptions) -> list["Game"]:
+def _games(logs: Sequence[Log], options: ReadingOptions) -> list["Game"]:
     from perception.training.games import load_game
 
     refuse_unknown(options, ReadingOptions)
     if not logs:
         raise PlayscribeError("name at least one log")
-    return [load_game(Path(log), table_options(options)) for log in logs]
+    return [load_game(log, for_reader(options)) for log in logs]
 
 
 @contextmanager

@@ -1,30 +1,52 @@
 """The options that the public verbs share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import TypedDict, get_type_hints
-
-from engine.table_options import TableOptions
+from typing import Any, Protocol, TypedDict, get_type_hints
 
 Source = str | PathLike[str]
 
 
+class Table(Protocol):
+    """A pandas or polars DataFrame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+class Dataset(Protocol):
+    """A kloppy dataset."""
+
+    @property
+    def records(self) -> Any: ...
+
+
+Log = Source | Table | Dataset
+
+
 class ReadingOptions(TypedDict, total=False):
-    """For tables. Other logs know their own league and pitch."""
+    """What a log may not say about itself."""
 
     league: str | None
     pitch: tuple[float, float] | None  # length and width in metres
+    corners: tuple[float, float, float, float] | None  # x0, y0, x1, y1 in the table's own units
     flip_y: bool  # y grows downwards, seen from above
+    rate: float | None  # frames a second, for a table that only numbers them
+    columns: Mapping[str, str] | None  # our name for a column, and the table's
+    direction: Sequence[str] | None  # "left" or "right": the first team's attack in each period
+    events: Source | Dataset | None
 
 
 class Options(ReadingOptions, total=False):
+    roster: Source | None
     playbook: Source | Sequence[Source]  # `.play` files, or folders of them
     library: bool  # False leaves the shipped plays out
     model: Source | None
 
 
-def table_options(options: ReadingOptions) -> TableOptions:
-    return TableOptions(options.get("league"), options.get("pitch"), options.get("flip_y", False))
+def for_reader(options: ReadingOptions) -> dict[str, Any]:
+    names = {*ReadingOptions.__annotations__, "roster"}
+    return {name: value for name, value in options.items() if name in names}
 
 
 def refuse_unknown(options: ReadingOptions, kind: type) -> None:

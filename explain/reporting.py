@@ -1,16 +1,18 @@
 """From frames and indices to the public results, in seconds and names."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine.actions import OWN_GOAL, Action
+from engine.actions import OWN_GOAL
 from engine.episodes import Episode
 from engine.timeline import IntentionSpan
 from engine.vocabulary import BALL_ACTIONS
 from explain import results
 from explain.analysis import Analysis
 from explain.clock import format_clock
+from explain.fact_reporting import FactReporter
 from explain.prose.plan import Plan, plan_episode
 from explain.prose.story import PHRASES, tell_episode
 from explain.prose.telling import Telling
@@ -20,6 +22,10 @@ from playbook.matcher import Sighting
 @dataclass(frozen=True)
 class Reporter:
     analysis: Analysis
+
+    @cached_property
+    def facts(self) -> FactReporter:
+        return FactReporter(self.analysis.match)
 
     def episode(self, episode: Episode) -> results.Episode:
         analysis, timeline, match = self.analysis, self.analysis.timeline, self.analysis.match
@@ -36,21 +42,26 @@ class Reporter:
             id=episode.id,
             team=match.teams[episode.team],
             period=int(match.period[episode.start]),
-            start=self._time(episode.start),
-            end=self._time(episode.end),
+            start=self.facts.time(episode.start),
+            end=self.facts.time(episode.end),
             opening=episode.opening.value,
             outcome=episode.outcome.value,
-            scorer=self._id(goal.player) if goal else None,
+            scorer=self.facts.id(goal.player) if goal else None,
             own_goal=goal is not None and goal.detail == OWN_GOAL,
             text=" ".join(sentence.text for sentence in sentences),
             sentences=tuple(
-                results.Sentence(s.text, self._time(s.start), self._time(s.end)) for s in sentences
+                results.Sentence(s.text, self.facts.time(s.start), self.facts.time(s.end)) for s in sentences
             ),
             best_movement=self._best_movement(telling),
             threat=_rounded(timeline.rated.threat[episode.frames, episode.team].max()),
             turning_point=self._turning_point(plan),
-            key_moment=self._time(key_moment),
-            actions=tuple(map(self._action, episode.actions)),
+            key_moment=self.facts.time(key_moment),
+            actions=self.facts.actions(episode),
+            touches=self.facts.touches(episode),
+            possession=self.facts.possession(episode),
+            phases=self.facts.phases(episode),
+            formations=self.facts.formations_in(episode, analysis.formations),
+            labels=self.facts.labels(episode),
             intentions=tuple(map(self._intention, spans)),
             ratings=self._ratings(episode, key_moment),
             plays=tuple(map(self.sighting, sightings)),
@@ -66,42 +77,23 @@ class Reporter:
             title=sighting.play.title,
             team=match.teams[sighting.team],
             period=int(match.period[sighting.start]),
-            start=self._time(sighting.start),
-            end=self._time(sighting.end),
+            start=self.facts.time(sighting.start),
+            end=self.facts.time(sighting.end),
             score=_rounded(sighting.score),
             mirrored=sighting.mirrored,
-            roles={role: self._id(player) for role, player in sighting.roles.items()},
+            roles={role: self.facts.id(player) for role, player in sighting.roles.items()},
             steps=tuple(
-                results.Step(step.name, self._time(step.start), self._time(step.end), _rounded(step.credit))
+                results.Step(
+                    step.name, self.facts.time(step.start), self.facts.time(step.end), _rounded(step.credit)
+                )
                 for step in sighting.steps
             ),
             broke_at=sighting.broke_at,
         )
 
-    def _time(self, frame: int) -> float:
-        return float(self.analysis.match.time[frame])
-
-    def _id(self, player: int) -> str:
-        return self.analysis.match.players[player].id
-
-    def _who(self, player: int) -> tuple[str, str]:
-        match = self.analysis.match
-        return match.teams[match.players[player].team], self._id(player)
-
-    def _action(self, action: Action) -> results.Action:
-        return results.Action(
-            self._time(action.start),
-            self._time(action.end),
-            *self._who(action.player),
-            kind=action.kind.value,
-            to=None if action.to is None else self._id(action.to),
-            completed=action.completed,
-            detail=action.detail and str(action.detail),
-        )
-
     def _intention(self, span: IntentionSpan) -> results.Intention:
-        times = self._time(span.start), self._time(span.end)
-        return results.Intention(*times, *self._who(span.player), span.word, _rounded(span.probability))
+        times = self.facts.time(span.start), self.facts.time(span.end)
+        return results.Intention(*times, *self.facts.who(span.player), span.word, _rounded(span.probability))
 
     def _turning_point(self, plan: Plan) -> results.TurningPoint | None:
         if (turning := plan.turning_point) is None:
@@ -109,7 +101,11 @@ class Reporter:
         action = turning.action
         figures = round(turning.before, 2), round(turning.after, 2)  # as in the text
         return results.TurningPoint(
-            self._time(action.start), self._id(action.player), action.kind.value, turning.rating, *figures
+            self.facts.time(action.start),
+            self.facts.id(action.player),
+            action.kind.value,
+            turning.rating,
+            *figures,
         )
 
     def _best_movement(self, telling: Telling) -> str | None:
@@ -117,9 +113,9 @@ class Reporter:
             return None
         return telling.say(
             "remark.best_movement",
-            player=self._id(movement.span.player),
+            player=telling.view.full_name(movement.span.player),
             phrase=PHRASES[movement.span.word],
-            time=format_clock(self._time(movement.span.start)),
+            time=format_clock(self.facts.time(movement.span.start)),
             advantage=f"{movement.advantage:+.2f}",
         )
 
@@ -129,7 +125,7 @@ class Reporter:
         attention = np.nan_to_num(ratings.attention[episode.frames]).mean(axis=0)
         return tuple(
             results.PlayerRating(
-                *self._who(player),
+                *self.facts.who(player),
                 advantage=None if advantage[player] is None else _rounded(advantage[player]),
                 attention=_rounded(attention[player]),
                 ball_actions=dict(

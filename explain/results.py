@@ -11,6 +11,7 @@ from rich.console import Group, RenderableType
 
 from engine.errors import printable
 from explain.clock import format_clock
+from explain.facts import Action, Formation, Label, Phase, Player, Possession, Touches
 from explain.terminal import line, plain, table
 from perception.score import Score
 
@@ -41,18 +42,6 @@ class Result:
 
     def to_json(self) -> str:
         return json.dumps({"schema": SCHEMA, **vars(self)}, default=vars, allow_nan=False)
-
-
-@dataclass(frozen=True)
-class Action:
-    time: float
-    end: float
-    team: str
-    player: str
-    kind: str
-    to: str | None
-    completed: bool
-    detail: str | None
 
 
 @dataclass(frozen=True)
@@ -136,6 +125,11 @@ class Episode(Result):
     turning_point: TurningPoint | None
     key_moment: float
     actions: tuple[Action, ...]
+    touches: tuple[Touches, ...]
+    possession: tuple[Possession, ...]
+    phases: tuple[Phase, ...]
+    formations: dict[str, str]
+    labels: tuple[Label, ...]
     intentions: tuple[Intention, ...]
     ratings: tuple[PlayerRating, ...]
     plays: tuple[Sighting, ...]
@@ -168,6 +162,8 @@ class Explanation(Result):
     teams: tuple[str, str]
     score: tuple[int, int]
     shoot_out: tuple[int, int] | None
+    players: tuple[Player, ...]
+    formations: tuple[Formation, ...]
     summary: str
     notes: tuple[str, ...]
     episodes: tuple[Episode, ...]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.episodes import Episode
 from engine.errors import PlayscribeError, did_you_mean
-from engine.match import attack_sign
+from engine.match import Player, attack_sign
 from engine.vocabulary import ActionKind, Outcome
 from explain.analysis import Analysis
 from explain.clock import format_clock, parse_clock
@@ -79,9 +79,7 @@ class Filters:
             outcome = _known("outcome", self.outcome, list(Outcome))
             episodes = [episode for episode in episodes if episode.outcome == outcome]
         if self.player is not None:
-            wanted = {
-                i for i, player in enumerate(match.players) if player.id.casefold() == self.player.casefold()
-            }
+            wanted = {i for i, player in enumerate(match.players) if _goes_by(player, self.player)}
             episodes = [e for e in episodes if any(hold.player in wanted for hold in e.own_holds)]
         if self.zone is not None:
             zone = analysis.playbook.zones[_known("zone", self.zone, analysis.playbook.zones)]
@@ -98,6 +96,12 @@ class Filters:
                 e for e in episodes if any(s.play.name.casefold() == play for s in analysis.sightings(e))
             ]
         return episodes
+
+
+def _goes_by(player: Player, word: str) -> bool:
+    """By id, by name, or by the name's last words."""
+    asked = word.casefold()
+    return asked == player.id.casefold() or f" {player.label.casefold()}".endswith(f" {asked}")
 
 
 def _known(kind: str, word: str, known: Iterable[str]) -> str:

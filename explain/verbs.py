@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from engine.errors import PlayscribeError
 from explain import results, selection
 from explain.analysis import Analysis, analyse
-from explain.options import Options, Source
+from explain.options import Log, Options
 from explain.prose.summary import summarise
 from explain.reporting import Reporter
 
 
 def explain_log(
-    log: Source | None,
+    log: Log | None,
     number: int | None,
     at: str | float | None,
     team: str | None,
@@ -27,21 +27,23 @@ def explain_log(
         episodes = selection.at_time(analysis, episodes, at)
     elif not everything:
         episodes = selection.key_episodes(analysis, episodes)
-    match = analysis.match
+    match, reporter = analysis.match, Reporter(analysis)
     return results.Explanation(
         log=analysis.log,
         league=match.league.name,
         teams=match.teams,
         score=match.score,
         shoot_out=match.shoot_out,
+        players=reporter.facts.players(),
+        formations=tuple(map(reporter.facts.formation, analysis.formations)),
         summary=summarise(analysis),
         notes=analysis.notes,
-        episodes=tuple(map(Reporter(analysis).episode, episodes)),
+        episodes=tuple(map(reporter.episode, episodes)),
     )
 
 
 def list_episodes(
-    logs: Sequence[Source], team: str | None, filters: selection.Filters, options: Options
+    logs: Sequence[Log], team: str | None, filters: selection.Filters, options: Options
 ) -> results.EpisodeList:
     notes: list[str] = []
     listed: list[results.Episode] = []
@@ -51,7 +53,7 @@ def list_episodes(
     return results.EpisodeList(tuple(notes), tuple(listed))
 
 
-def match_plays(logs: Sequence[Source], team: str | None, options: Options) -> results.Matches:
+def match_plays(logs: Sequence[Log], team: str | None, options: Options) -> results.Matches:
     notes: list[str] = []
     sightings: list[results.Sighting] = []
     near_misses: list[results.Sighting] = []
@@ -63,5 +65,5 @@ def match_plays(logs: Sequence[Source], team: str | None, options: Options) -> r
     return results.Matches(tuple(notes), tuple(sightings), tuple(near_misses))
 
 
-def _notes(analysis: Analysis, logs: Sequence[Source]) -> list[str]:
+def _notes(analysis: Analysis, logs: Sequence[Log]) -> list[str]:
     return [f"{analysis.log}: {note}" if len(logs) > 1 else note for note in analysis.notes]

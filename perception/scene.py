@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints, latest, norm, shifted
+from engine.contacts import is_struck
 from engine.match import RATE, Match, attack_sign, frames_in
-from engine.touches import is_struck
 
 HALF_WIDTH = 68 / 105  # every pitch is stretched to x in -1..1 and y in -HALF_WIDTH..HALF_WIDTH
+PER_PLAYER = 7  # of the scene's fields, from the first
 HORIZON = frames_in(3)  # of a forecast, and of the movement that is rated
 
 
@@ -30,6 +31,9 @@ class Scene(NamedTuple):
 
     def at(self, frames: Ints) -> "Scene":
         return Scene(*(values[frames] for values in self))
+
+    def of(self, players: Ints) -> "Scene":
+        return self._replace(**{name: getattr(self, name)[:, players] for name in self._fields[:PER_PLAYER]})
 
 
 def build_scene(match: Match) -> Scene:

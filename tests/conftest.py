@@ -14,6 +14,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLAYSCRIBE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not (SHARED / "data").is_dir():
@@ -30,10 +37,10 @@ def sample():
 def run():
     """The installed command, with its output piped."""
 
-    def command(*arguments, cwd=None):
+    def command(*arguments, cwd=None, stdin=None):
         program = Path(sys.executable).with_name("playscribe")
         return subprocess.run(
-            [program, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, check=False
+            [program, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, input=stdin, check=False
         )
 
     return command

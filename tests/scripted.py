@@ -1,10 +1,7 @@
-"""Games written in a few lines, and saved in each format that playscribe reads.
+"""Games written in a few lines.
 
 Players are named `a1`..`a11` (Ash, who attack +x) and `b1`..`b11` (Beech). +y is on Ash's left.
 """
-
-import json
-import zipfile
 
 import numpy as np
 
@@ -125,50 +122,3 @@ def goal_game():
     game.kick("a7", a7=(0, 15), a9=(8, 24)).wait(0.5, a9=(12, 22)).kick("a9", 1.5, a9=(26, 14))
     game.dribble((38, 6), 2).kick((53.5, 2), 0.7).call("goal_l").call("kick_off_r", "b11")
     return game.kick("b6").wait(0.5).kick((15, 36), 2).call("kick_in_l", "a9", (15, 34)).kick("a7").wait(1)
-
-
-def write_refbox(path, referee, states, close=True):
-    """`referee` has (seconds, state, letter); `states` has (seconds, {name: (x, y)}, ball, holder).
-
-    Places are in the match's own frame, and each team's file gets them in that team's.
-    """
-    kick_off = 1_467_554_100_000
-
-    def own(place, team):
-        sign = 1 if team == "a" else -1
-        return [-sign * place[1], sign * place[0], 0]
-
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        commands = [
-            f"{kick_off + round(t * 1000)},00:00(00:00),{state},{letter},x" for t, state, letter in referee
-        ]
-        archive.writestr("game.msl", "\n".join(["New BaseStation", *commands]))
-        for team in "ab":
-            entries = [
-                {
-                    "teamName": TEAMS[team],
-                    "timestamp": kick_off + round(time * 1000),
-                    "worldstate": {
-                        "robots": [
-                            {
-                                "id": int(name[1:]),
-                                "pose": own(place, team),
-                                "ballEngaged": int(name == holder),
-                            }
-                            for name, place in places.items()
-                            if name[0] == team
-                        ],
-                        # Ash's ball is dead, as in real logs.
-                        "balls": [
-                            {
-                                "position": own(ball if team == "b" else (0, 6), team),
-                                "confidence": 1 if team == "b" else -100,
-                            }
-                        ],
-                    },
-                }
-                for time, places, ball, holder in states
-            ]
-            text = json.dumps(entries)
-            archive.writestr(f"game.{team.upper()}.msl", text if close else text[:-40])
-    return path

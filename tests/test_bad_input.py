@@ -3,12 +3,14 @@
 import gzip
 import io
 import lzma
+import shutil
 import zipfile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripted import goal_game
+from sources import ON_DISK, SOURCES
 
 import playscribe
 from engine.readers import files
@@ -29,16 +31,24 @@ START = "1467554100558,00:00(00:00),1st Half,s,START\n1467554109558,00:09(00:09)
 BAD = {
     "empty": (b"", "is empty"),
     "empty archive": (gzip.compress(b""), "is empty"),
-    "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not a RoboCup 2D text log"),
-    "prose": (b"Dear coach,\nwe lost again.\n", "no log that can be read"),
+    "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "no kind of log"),
+    "prose": (b"Dear coach,\nwe lost again.\n", "no kind of log"),
     "cut gzip": (gzip.compress(LOG.encode())[:900], "archive is broken"),
     "cut xz": (lzma.compress(LOG.encode())[:900], "archive is broken"),
     "cut zip": (zipped(game_msl=START)[:60], "archive is broken"),
     "other zip": (zipped(notes_txt="x"), "not an MSL RefBox log"),
-    "one team": (zipped(game_msl=START, game_A_msl="[]"), "both teams"),
+    "no team": (zipped(game_msl=START, game_A_msl="[]"), "has no positions"),
     "bad world state": (zipped(game_msl=START, game_A_msl="[{}]", game_B_msl="[{}]"), "game.A.msl"),
-    "referee alone": (START.encode(), "give the RefBox's whole zip"),
-    "binary 2D": (b"ULG\x03\0\x08", "rcgconvert"),
+    "referee alone": (START.encode(), "has no positions"),
+    "binary 2D": (b"ULG\x03\0\x08", "rcgverconv"),
+    "oldest binary 2D": (b"\0\x01\x03\0Ash\0" + bytes(2044), "rcgverconv"),
+    "damaged JSON": (b'[\n{"server_param":{}},\n{"show":{"time":"x"}},\n{"show":{}}\n]', "$[1].show.time"),
+    "cut Parquet": (b"PAR1\x15\0", "Parquet file is broken"),
+    "workbook": (zipped(**{"xl/workbook_xml": ""}), "save the sheet as CSV"),
+    "UTF-16": (TABLE.encode("utf-16"), "save the file as UTF-8"),
+    "other MATLAB file": (b"MATLAB 5.0 MAT-file" + bytes(200), "not a whole Tech United replay"),
+    "MATLAB 7.3": (b"MATLAB 7.3 MAT-file" + bytes(200), "-v7"),
+    "provider's file alone": (b"1848508:0,1,9,6,-913,0.00;:", "Tracab log needs its metadata file"),
     "no frames": (b"ULG5\n(team 0 null null 0 0)\n", "no frames"),
     "damaged player": (LOG.replace("0x9 -50", "0x9 ?", 1).encode(), "line 4 is damaged"),
     "damaged number": (LOG.replace("0x9 -50", "0x9 -5-0", 1).encode(), "line 4 is damaged"),
@@ -61,7 +71,9 @@ def test_a_bad_log_is_named_with_its_fault(tmp_path, kind):
     ("arguments", "message"),
     [
         (["explain", "missing.rcg"], "missing.rcg: no such file or directory"),
-        (["match", "."], ".: is a directory"),
+        (["match", "empty"], "empty: the folder holds no log"),
+        (["match", "game.rcg", "--rate", "0"], "`rate` is not valid: Expected `float` > 0.0"),
+        (["match", "game.rcg", "--roster", "missing.csv"], "missing.csv: no such file or directory"),
         (["match", "--playbook", "missing.play"], "missing.play: no such file or directory"),
         (["match", "--playbook", "."], ".: the folder has no .play file"),
         (["explain", "--model", "game.rcg"], "game.rcg: this is not a playscribe model"),
@@ -79,6 +91,7 @@ def test_a_bad_log_is_named_with_its_fault(tmp_path, kind):
 )
 def test_the_command_fails_with_one_line(run, tmp_path, arguments, message):
     goal_game().save(tmp_path)
+    (tmp_path / "empty").mkdir()
     result = run(*arguments, cwd=tmp_path)
     assert (result.returncode, result.stdout, result.stderr) == (1, "", f"playscribe: {message}\n")
 
@@ -95,17 +108,29 @@ def test_a_misspelt_keyword_is_not_ignored():
         playscribe.match(playbok="ours")
 
 
-@settings(max_examples=60)
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    return {name: SOURCES[name](goal_game(), tmp_path_factory.mktemp("original")) for name in ON_DISK}
+
+
+@settings(max_examples=150)
 @given(
-    text=st.sampled_from([LOG, TABLE]),
+    source=st.sampled_from(ON_DISK),
+    which=st.integers(0, 2),
     where=st.floats(0, 1),
     length=st.sampled_from([0, 1, 7, 300, 20_000, 10**6]),
-    junk=st.sampled_from(["", "\n", "(", '"', ",", "9e99", "-", "\0", "é"]),
+    junk=st.sampled_from(["", "\n", "(", '"', ",", "9e99", "-", "\0", "é", "9"]),
 )
-def test_a_damaged_log_is_explained_or_refused_but_never_crashes(tmp_path_factory, text, where, length, junk):
-    path = tmp_path_factory.mktemp("damaged") / "log"
-    start = int(where * len(text))
-    path.write_text(text[:start] + junk + text[start + length :])
+def test_a_damaged_log_is_explained_or_refused_but_never_crashes(
+    tmp_path_factory, originals, source, which, where, length, junk
+):
+    original, folder = originals[source], tmp_path_factory.mktemp("damaged")
+    shutil.copytree(original if original.is_dir() else original.parent, folder, dirs_exist_ok=True)
+    files = sorted(folder.iterdir())
+    victim, path = files[which % len(files)], folder if original.is_dir() else folder / original.name
+    data = victim.read_bytes()
+    start = int(where * len(data))
+    victim.write_bytes(data[:start] + junk.encode() + data[start + length :])
     try:
         told = playscribe.explain(path, all=True).to_json()
     except playscribe.PlayscribeError as refusal:

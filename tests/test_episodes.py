@@ -19,7 +19,8 @@ def outline(found):
 
 def test_a_pass_is_timed_at_its_kick_and_received_at_the_first_touch(episodes):
     [episode] = episodes(Game("a6").wait(1).kick("a7", 1.2).wait(2).touch())
-    [action] = episode.actions
+    action, reception = episode.actions
+    assert (reception.kind, reception.player, reception.time) == ("reception", "7", 2.3)
     assert (action.time, action.end, action.player, action.to, action.completed) == (1.1, 2.3, "6", "7", True)
 
 
@@ -88,7 +89,7 @@ def test_a_cross_turned_in_by_a_defender_is_an_own_goal(episodes):
 
 def test_a_ball_from_the_wing_into_the_box_is_a_pass_with_a_detail(episodes):
     [episode] = episodes(Game("a9", a9=(45, 28), a11=(42, 2)).kick("a11", 1.4))
-    assert [(a.kind, a.detail) for a in episode.actions] == [("pass", "cross")]
+    assert [(a.kind, a.detail) for a in episode.actions] == [("pass", "cross"), ("reception", None)]
 
 
 def test_episodes_follow_one_another_and_hold_their_own_actions(sample):

@@ -159,10 +159,11 @@ def test_a_terminal_gets_colour(log):
     os.close(terminal)
 
 
-def test_explaining_imports_nothing_that_only_training_needs(log):
+def test_explaining_imports_nothing_that_only_training_needs(log, monkeypatch):
+    monkeypatch.setenv("PLAYSCRIBE_CACHE", "off")
     script = f"import sys, playscribe; playscribe.explain({str(log)!r}); print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "onnxruntime" in modules
-    assert not {"torch", "sklearn", "scipy", "polars"} & set(modules)
+    assert not {"torch", "sklearn", "scipy", "polars", "kloppy"} & set(modules)

@@ -4,15 +4,15 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scripted import Game, as_table, goal_game
+from sources import polars_table, saved, wide_header, wide_rows
 
 import playscribe
 from engine.episodes import find_episodes
 from engine.readers import read_log
-from engine.table_options import TableOptions
 
 ROWS = list(goal_game().rows())
 CLEAN = as_table(ROWS)
@@ -20,9 +20,19 @@ CLEAN = as_table(ROWS)
 
 def read(text, **options):
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "game.csv")
-        path.write_bytes(text.encode())
-        return read_log(path, TableOptions(**options))
+        return read_log(saved(Path(folder), text, "game.csv"), options)
+
+
+def timed(clock, heading="time"):
+    return as_table([(clock(row[0]), *row[1:]) for row in ROWS], f"{heading},team,player,x,y")
+
+
+def placed(move, headings="x,y", rows=ROWS):
+    return as_table([(*row[:3], *move(*row[3:])) for row in rows], f"time,team,player,{headings}")
+
+
+def wide(form):
+    return as_table(wide_rows(goal_game()), ",".join(wide_header(goal_game(), form)))
 
 
 def assert_same_as_clean(match):
@@ -30,7 +40,7 @@ def assert_same_as_clean(match):
     assert (match.teams, match.players, match.spells) == (clean.teams, clean.players, clean.spells)
     assert np.allclose(match.positions, clean.positions, atol=1e-3)
     assert np.allclose(match.ball, clean.ball, atol=1e-3)
-    assert match.notes == clean.notes
+    assert np.allclose(match.time - match.time[0], clean.time - clean.time[0])
 
 
 SPELLINGS = {
@@ -43,13 +53,31 @@ SPELLINGS = {
     "spaces": CLEAN.replace(",", " , "),
     "quotes": "\n".join(",".join(f'"{cell}"' for cell in line.split(",")) for line in CLEAN.splitlines()),
     "other order and extra columns": as_table(
-        [(y, x, "n", p, t, time) for time, t, p, x, y in ROWS], "y,x,z,player,team,time"
+        [(y, x, "n", p, t, time) for time, t, p, x, y in ROWS], "y,x,mood,player,team,time"
     ),
     "BALL": CLEAN.replace("ball", "BALL"),
     "a team in two cases": CLEAN[:5000] + CLEAN[5000:].replace("Beech", "beech"),
     "numbers as floats": as_table([(time, t, p and f"{p}.0", x, y) for time, t, p, x, y in ROWS]),
     "sorted by player": as_table(sorted(ROWS, key=lambda row: (row[1], row[2]))),
     "rows twice": as_table(ROWS + ROWS[:100]),
+    "a referee": CLEAN + "0.1,Referee,1,3,4\n",
+    "the ball as a player with no team": CLEAN.replace(",ball,,", ",,0,"),
+    "other headings": as_table(ROWS, "timestamp,teamName,jerseyNumber,pos_x,pos_y"),
+    "milliseconds": timed(lambda time: round(time * 1000)),
+    "minutes": timed(lambda time: time / 60, "Time [min]"),
+    "epoch milliseconds": timed(lambda time: 1_700_000_000_000 + round(time * 1000)),
+    "a stopwatch": timed(lambda time: f"45:{time:04.1f}"),
+    "pandas durations": timed(lambda time: f"0 days 00:00:{time:09.6f}"),
+    "dates": timed(lambda time: f"2024-05-01T19:30:{time:06.3f}Z"),
+    "centimetres": placed(lambda x, y: (x * 100, y * 100)),
+    "millimetres from a corner": placed(lambda x, y: (x * 1000 + 52_500, y * 1000 + 34_000)),
+    "yards": placed(lambda x, y: (x / 0.9144, y / 0.9144), "x (yd),y (yd)"),
+    "0 to 1": placed(lambda x, y: (x / 105 + 0.5, y / 68 + 0.5)),
+    "0 to 100": placed(lambda x, y: (x / 1.05 + 50, y / 0.68 + 50)),
+    "y along the pitch": placed(lambda x, y: (-y, x)),
+    "wide": wide("{who}_{axis}"),
+    "wide, axis first": wide("{axis}.{who}"),
+    "wide, European": wide("{who} {axis} (m)").replace(",", ";").replace(".", ","),
 }
 
 
@@ -58,11 +86,66 @@ def test_an_everyday_spelling_reads_like_the_clean_file(spelling):
     assert_same_as_clean(read(SPELLINGS[spelling]))
 
 
-@given(turned=st.booleans(), corner=st.booleans(), downwards=st.booleans())
-def test_ends_origin_and_the_direction_of_y_change_nothing(turned, corner, downwards):
-    sign, flip = -1 if turned else 1, -1 if downwards else 1
-    rows = [(*row[:3], sign * row[3] + 52.5 * corner, flip * sign * row[4] + 34 * corner) for row in ROWS]
-    assert_same_as_clean(read(as_table(rows), flip_y=downwards))
+@pytest.mark.parametrize(
+    ("text", "message", "options"),
+    [
+        (as_table(ROWS, "clock,side,bib,east,north"), "--columns time=HEADING,x=HEADING,y=HEADING",
+         {"columns": {"time": "Clock", "player": "bib", "x": "east", "y": "north"}}),
+        (CLEAN.replace("player,", "who,", 1), "--columns player=HEADING", {"columns": {"player": "who"}}),
+        (timed(lambda time: round(time * 10), "frame"), "--rate", {"rate": 10}),
+        (timed(lambda time: round(time * 10)), "--rate", {"rate": 10}),
+        (placed(lambda x, y: (x / 105 * 120 + 60, 40 - y / 68 * 80)), "--corners",
+         {"corners": (0, 80, 120, 0)}),
+        (placed(lambda x, y: (x / 52.5, y / 34)), "--corners", {"corners": (-1, -1, 1, 1)}),
+    ],
+    ids=["headings", "one heading", "frames", "frames called time", "120 by 80", "-1 to 1"],
+)  # fmt: skip
+def test_what_cannot_be_worked_out_is_refused_with_the_option_that_settles_it(text, message, options):
+    with pytest.raises(playscribe.PlayscribeError, match=message):
+        read(text)
+    assert_same_as_clean(read(text, **options))
+
+
+def test_options_are_given_once_for_a_folder_and_the_command_outranks_them(tmp_path, run):
+    path = saved(tmp_path, timed(lambda time: round(time * 10), "tick"))
+    saved(tmp_path, 'rate = 10\npitch = [104, 68]\ncolumns = {frame = "tick"}\n', "playscribe.toml")
+    assert "104 x 68 m" in run("explain", path).stdout
+    assert "106 x 68 m" in run("explain", path, "--pitch", "106x68").stdout
+    saved(tmp_path, "rat = 10", "playscribe.toml")
+    assert "playscribe.toml: there is no setting `rat`; did you mean `rate`?" in run("explain", path).stderr
+    (tmp_path / "playscribe.toml").unlink()
+    options = "--columns", "frame=tick", "--rate", "10", "--direction", "right", "--corners=-52.5,-34,52.5,34"
+    assert run("explain", path, *options).stdout.startswith("Ash 1-0 Beech")
+
+
+def test_typed_times_in_memory():
+    table = polars_table(goal_game())
+    durations = table.with_columns(pl.duration(milliseconds=(pl.col("time") * 1000).round()).alias("time"))
+    assert_same_as_clean(read_log(durations.lazy()))
+    frame = pd.DataFrame(table.to_dict(as_series=False)).astype({"team": "category"})
+    frame["time"] = pd.Timestamp("2024-05-01") + pd.to_timedelta(frame["time"], unit="s").dt.round("ms")
+    frame["player"] = pd.to_numeric(frame["player"], errors="coerce")
+    assert_same_as_clean(read_log(frame))
+
+
+def test_teams_that_stand_alike_need_a_direction():
+    mixed = as_table((*row[:3], (int(row[2]) - 6) * 9, row[4]) if row[2] else row for row in ROWS)
+    with pytest.raises(
+        playscribe.PlayscribeError, match="which way Ash attack in each period with --direction"
+    ):
+        read(mixed)
+    assert read(mixed, direction=["left"]).positions[0, 0, 0] == 45
+
+
+def test_a_change_of_ends_is_found_with_no_period_column():
+    rows = ROWS + [(round(row[0] + 60, 1), *row[1:3], -row[3], -row[4]) for row in ROWS]
+    match = read(as_table(rows))
+    assert (match.score, np.unique(match.period).tolist()) == ((2, 0), [1, 2])
+
+
+def test_from_a_corner_the_centre_spot_gives_the_size_of_the_pitch():
+    match = read(placed(lambda x, y: (x * 100 / 105 + 50, y * 64 / 68 + 32)))
+    assert (match.league.length, match.league.width, match.score) == (100, 64, (1, 0))
 
 
 def test_teams_change_ends_and_the_clock_starts_again():
@@ -80,13 +163,6 @@ def test_any_rate_comes_out_at_ten_hertz():
     assert np.allclose(match.ball[match.time == 1.2], read(CLEAN).ball[29])
 
 
-def test_no_pass_is_invented_across_a_gap():
-    game = Game("a6").dribble((-12, 0), 1).kick("a9", 4).dribble((2, 26), 1)
-    match = read(as_table(row for row in game.rows() if row[1] != "ball" or not 1.5 < row[0] < 4.8))
-    assert not match.ball_seen[20:45].any()
-    assert not [a for episode in find_episodes(match) for a in episode.actions if a.to is not None]
-
-
 def test_a_ball_over_the_bar_is_no_goal():
     game = Game("a9", a9=(35, 5)).dribble((38, 4), 1).kick((54, 0), 0.8).call("goal_kick_r", "b1", (47, 9))
     match = read(game.kick("b2").wait(1).table())
@@ -97,29 +173,40 @@ def test_a_ball_over_the_bar_is_no_goal():
     ]
 
 
-def test_a_small_pitch_with_few_players_is_futsal():
-    five = [
-        (*row[:3], row[3] * 40 / 105, row[4] * 20 / 68)
-        for row in ROWS
-        if row[2] in ("", "1", "6", "7", "9", "11")
-    ]
-    assert read(as_table(five)).league.name == "futsal"
+@pytest.mark.parametrize(
+    ("league", "size", "squad", "unit"),
+    [
+        ("futsal", (40, 20), 5, 1),
+        ("msl", (22, 14), 5, 1),
+        ("ssl-b", (9, 6), 6, 1000),
+        ("ssl-a", (12, 9), 11, 1000),
+    ],
+)
+@pytest.mark.parametrize("corner", [False, True])
+def test_a_small_pitch_gets_its_league(league, size, squad, unit, corner):
+    playing = ("", "1", "6", "7", "9", "11", "2", "3", "4", "5", "8", "10")[: squad + 1]
+    rows = [row for row in ROWS if row[2] in playing]
+    match = read(placed(lambda *xy: (np.divide(xy, (105, 68)) + corner / 2) * size * unit, rows=rows))
+    assert (match.league.name, match.score) == (league, (1, 0))
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("player,", "who,", 1), "lacks these columns: player"),
         (CLEAN.replace("-50.0", "far", 1), "line 3: x `far` is not a number"),
         (CLEAN.replace("0.1,Ash,2", ",Ash,2", 1), "line 4: time is missing"),
         (CLEAN.replace("0.1,Ash,2", "0.1,Elm,2", 1), "two teams, and has 3"),
         (CLEAN.replace("0.1,Ash,2", "0.1,Ash,1", 1), "line 4: 1 is in two places at time 0.1"),
         (CLEAN.replace("-30.0,8.0", "-30,0,8,0", 1), "line 4"),
         (as_table(row for row in ROWS if row[1] != "ball"), "has no ball"),
-        (as_table((row[0] * 1000, *row[1:]) for row in ROWS), "must be in seconds"),
-        (as_table((*row[:3], row[3] * 100, row[4] * 100) for row in ROWS), "must be metres"),
-        (as_table((*row[:3], row[3] / 105, row[4] / 68) for row in ROWS), "must be metres"),
-        (as_table((*row[:3], row[3] / 1.05 + 50, row[4] / 0.68 + 50) for row in ROWS), "must be metres"),
+        (timed(lambda time: f'"{round(time * 1000):,}"'), "time `1,100` may have a thousands separator"),
+        (timed(lambda time: f"0:{time:.1f}"), "line 2: time `0:0.1` is not a time like"),
+        (
+            placed(lambda x, y: (x / 105 + 0.5, y / 68 + 0.5), rows=[r for r in ROWS if r[2] < "2"]),
+            "could be",
+        ),
+        (wide("{who}_{axis}").replace("Ash_", "p").replace("Beech_", "p2"), "show no two teams"),
+        (wide("{who}_{axis}").replace("\n0.2,0.0", "\n0.1,3.0"), "line 3: time `0.1` comes twice"),
         (CLEAN + "1e9,ball,,0,0\n", "over the limit"),
         ("time,team,player,x,y\n", "no rows"),
     ],

@@ -7,7 +7,6 @@ from scripted import as_table, goal_game
 
 import playscribe
 from engine.readers import SAMPLE, read_log
-from engine.table_options import TableOptions
 from engine.vocabulary import INTENTION_WORDS
 from perception.crf import crf_features
 from perception.model import load_model
@@ -42,9 +41,9 @@ def test_the_exported_network_equals_the_torch_one():
 
 
 def test_the_batched_crf_equals_crfsuites_marginals(labelled):
-    model, game = load_model(), load_game(labelled, TableOptions())
+    model, game = load_model(), load_game(labelled, {})
     fitted = fit_crf([game], model, seed=0)
-    _, scene, heads = next(run_windows(game.match, model))
+    *_, scene, heads = next(run_windows(game.match, model))
     features = crf_features(heads, scene)
     expected = fitted.predict_marginals_single(as_tokens(features[:, 8]))
     expected = [[frame.get(word, 0) for word in INTENTION_WORDS] for frame in expected]
@@ -84,12 +83,17 @@ def test_a_bad_label_is_named_with_its_line(labelled, tmp_path, labels, message)
         playscribe.evaluate(labelled)
 
 
-def test_labels_are_refused_where_the_clock_starts_again(tmp_path):
+def test_labels_need_a_period_where_the_clock_starts_again(tmp_path):
     rows = [(period, *row) for period in (1, 2) for row in goal_game().rows()]
     (tmp_path / "game.csv").write_text(as_table(rows, "period,time,team,player,x,y"))
     (tmp_path / "game.intentions.csv").write_text(LABELS)
-    with pytest.raises(playscribe.PlayscribeError, match="could be in either period"):
+    with pytest.raises(playscribe.PlayscribeError, match="need a period column"):
         playscribe.evaluate(tmp_path / "game.csv")
+    header, *spans = LABELS.splitlines()
+    (tmp_path / "game.intentions.csv").write_text("\n".join([f"{header},period", *(f"{s},2" for s in spans)]))
+    first, second = np.split(load_game(tmp_path / "game.csv", {}).targets.tags, 2)
+    assert (first < 0).all()
+    assert (second >= 0).any()
 
 
 def test_training_needs_some_labels(tmp_path):

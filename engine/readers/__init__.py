@@ -1,34 +1,73 @@
-"""One front door for every kind of log. The kind is told from the content, never the name."""
+"""One front door for every kind of log."""
 
-import re
+from collections.abc import Mapping
+from importlib import import_module
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from engine.errors import PlayscribeError
+import msgspec
+
+from engine.cache import cached, code_version
 from engine.match import Match
-from engine.readers.files import naming, read_bytes
-from engine.table_options import TableOptions
+from engine.readers.files import LogFile, naming, read_bytes
+from engine.readers.locate import locate
+from engine.reading import SETTINGS_FILE, Reading, make_reading, parse_settings
 
 SAMPLE = Path(__file__).parent.parent / "sample.rcg.xz"
+LIBRARIES = ("kloppy", "lap", "msgspec", "numpy", "polars", "scipy")
 
 
-def read_log(path: Path, options: TableOptions | None = None) -> Match:
-    # Each reader is imported when it is needed: polars alone takes as long as parsing a 2D game.
+def read_log(log: object, options: Mapping[str, Any] | None = None) -> Match:
+    """`log` is a path, a kloppy dataset, or a pandas or polars table. `options` are a `Reading`'s."""
+    given = {
+        name: value for name, value in (options or {}).items() if value is not None and value is not False
+    }
+    if isinstance(log, str | PathLike):
+        reading = make_reading(_settings(Path(log)) | given)
+        with naming(log_name(log)):
+            match = _read_files(Path(log), reading)
+    else:
+        from engine.readers.in_memory import read_object
+
+        reading = make_reading(given)
+        with naming(log_name(log)):
+            match = read_object(log, reading)
+    if reading.roster is None:
+        return match
+    from engine.readers.roster import apply_roster
+
+    return apply_roster(match, Path(reading.roster), log_name(log))
+
+
+def log_name(log: object) -> str:
+    return str(log) if isinstance(log, str | PathLike) else type(log).__name__
+
+
+def _settings(log: Path) -> dict[str, Any]:
+    path = (log if log.is_dir() else log.parent) / SETTINGS_FILE
     with naming(path):
-        data = read_bytes(path)
-        if data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"ULG"):
-            from engine.readers.rcg import read_rcg
+        return parse_settings(read_bytes(path).decode(), path.parent) if path.is_file() else {}
 
-            return read_rcg(data)
-        if data.startswith(b"PK"):
-            from engine.readers.refbox import read_refbox
 
-            return read_refbox(data)
-        if re.search(rb"^\d{13},\d+:\d+\(", data[:4096], re.MULTILINE):
-            raise PlayscribeError("this MSL referee file has no positions; give the RefBox's whole zip")
-        if b"\0" in data[:4096] or data[:100].lstrip().startswith((b"[", b"{", b"<", b"JSON")):
-            raise PlayscribeError(
-                "this is not a RoboCup 2D text log, an MSL RefBox zip or a tracking table in UTF-8"
-            )
-        from engine.readers.table import read_table
+def _read_files(path: Path, reading: Reading) -> Match:
+    kind, files = locate(path)
 
-        return read_table(data, options or TableOptions())
+    def parse() -> Match:
+        match: Match = import_module(f"{__name__}.{kind.reader}").read(files, reading)
+        return match
+
+    inputs = [(role, file) for role, group in files.roles.items() for file in group]
+    if isinstance(reading.events, str | PathLike):
+        with naming(str(reading.events)):
+            inputs.append(("given events", LogFile(Path(reading.events))))
+            _ = inputs[-1][1].head
+    elif reading.events is not None:
+        return parse()  # an object in memory has no content to be known by
+    versions = [file.version for _, file in inputs]
+    depends_on = [
+        code_version("engine", *LIBRARIES),
+        msgspec.msgpack.encode(msgspec.structs.replace(reading, events=None, roster=None)),
+        *(role.encode() + file.digest() for role, file in inputs),
+    ]
+    return cached(Match, depends_on, parse, lambda: versions == [file.version for _, file in inputs])

@@ -1,123 +1,190 @@
-"""Delimited text as people save it: any common separator, letter case, title lines and empty rows."""
+"""Tables as people save them: any common separator, letter case, title lines and empty rows."""
 
 import csv
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 
 import polars as pl
 
+from engine.arrays import Bools
 from engine.errors import PlayscribeError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
 LINE = "line"
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"]
+MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "<na>", "nat"]
+YES, NO = ["true", "t", "1", "1.0", "1,0", "yes", "y", "x"], ["false", "f", "0", "0.0", "0,0", "no", "n"]
+
+
+def heading(cell: str) -> str:
+    """`Time (s)`, `player-ID` and `playerId` as `time_s` and `player_id`."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", "_", cell)
+    return re.sub(r"[\W_]+", "_", spaced.lower()).strip("_")
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """Text cells under our own column names, with each row's line in the file under `LINE`."""
+class Columns:
+    """Some of a sheet's columns under our own names, with each row's place in the file under `LINE`."""
 
     rows: pl.DataFrame
-    cut_off_at: int | None  # the last line, if it was incomplete
+    unit: str  # "line" or "row"
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.rows.columns
+
+    def where(self, wanted: pl.Series) -> "Columns":
+        return Columns(self.rows.filter(wanted), self.unit)
+
+    def text(self, column: str) -> pl.Series:
+        """All null if the sheet has no such column."""
+        if column not in self:
+            return pl.repeat(None, len(self.rows), dtype=pl.String, eager=True)
+        cells = self.rows[column]
+        return (cells.fill_nan(None) if cells.dtype.is_float() else cells).cast(pl.String)
 
     def numbers(self, column: str, optional: bool = False) -> pl.Series:
         """A column as floats, with a decimal point or comma. If `optional`, missing values are null."""
-        text = self.rows[column]
-        values = text.cast(pl.Float64, strict=False)
-        if values.null_count() > text.null_count():
-            spelled = text.str.replace(",", ".", literal=True).str.replace("\N{MINUS SIGN}", "-")
+        cells = self.rows[column]
+        values = (cells if cells.dtype.is_numeric() else self.text(column)).cast(pl.Float64, strict=False)
+        if values.null_count() > cells.null_count():
+            spelled = self.text(column).str.replace(",", ".", literal=True).str.replace("\N{MINUS SIGN}", "-")
             values = spelled.cast(pl.Float64, strict=False)
-            self.refuse(values.is_null() & ~text.str.to_lowercase().is_in(MISSING), column, "is not a number")
+            self.refuse(
+                values.is_null() & ~spelled.str.to_lowercase().is_in(MISSING), column, "is not a number"
+            )
+        if cells.dtype == pl.String:
+            self._refuse_thousands(column, values)
         self.refuse(values.is_infinite(), column, "is not a number")
         values = values.fill_nan(None)
         self.refuse(values.is_null() & (not optional), column, "is missing")
         return values
 
+    def _refuse_thousands(self, column: str, values: pl.Series) -> None:
+        """Among 960 and 980, 1.020 is no fraction."""
+        whole = values == values.round()
+        if values.filter(whole & values.abs().is_between(100, 999)).n_unique() < 3:
+            return
+        grouped = self.rows[column].str.contains(r"^-?[1-9]\d{0,2}[.,]\d{3}$")
+        if (grouped | whole).all():
+            problem = "may have a thousands separator; save the numbers without one"
+            self.refuse(grouped & ~whole, column, problem)
+
+    def flags(self, column: str) -> pl.Series:
+        """A yes-or-no column; false where it is empty or absent."""
+        words = self.text(column).str.to_lowercase()
+        self.refuse(~words.is_in(YES + NO + MISSING), column, "is neither true nor false")
+        return words.is_in(YES).fill_null(False)
+
     def names(self, column: str) -> pl.Series:
-        """A column with each name in the spelling that came first."""
-        cells = self.rows[column]
-        first: dict[str, str] = {}
+        """A column with each name in the spelling that came first; null where there is none."""
+        cells = self.text(column)
+        first: dict[str, str | None] = dict.fromkeys(MISSING)
         respelled = {}
         for cell in cells.drop_nulls().unique(maintain_order=True):
             # A spreadsheet turns shirt numbers into 9.0 when a cell among them is empty.
-            name = re.sub(r"^(\d+)[.,]0+$", r"\1", unicodedata.normalize("NFC", cell))
+            name = re.sub(r"^(-?\d+)[.,]0+$", r"\1", unicodedata.normalize("NFC", " ".join(cell.split())))
             if first.setdefault(name.casefold(), name) != cell:
                 respelled[cell] = first[name.casefold()]
         return cells.replace(respelled) if respelled else cells
 
-    def refuse(self, wrong: pl.Series, column: str, problem: str) -> None:
+    def refuse(self, wrong: pl.Series | Bools, column: str, problem: str) -> None:
         """Raise for the first row that is `wrong`, if there is one."""
         if wrong.any():
             row = self.rows.filter(wrong).row(0, named=True)
-            value = f" `{row[column]}`" if row[column] else ""
-            raise PlayscribeError(f"line {row[LINE]}: {column}{value} {problem}")
+            value = "" if row.get(column) is None else f" `{row[column]}`"
+            raise PlayscribeError(f"{self.unit} {row[LINE]}: {column}{value} {problem}")
 
 
-def read_sheet(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> Sheet:
-    """`columns` gives the headings, in order of preference, that may stand for each of our names."""
-    text = data.decode("utf-8-sig")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    *top, _ = f"{text[: 2**16]}\n".split("\n", HEADER_WITHIN)
-    header, separator, found, width = _find_header(top, columns, required)
-    body = text[sum(len(line) + 1 for line in top[: header + 1]) :]
-    whole, _, last_line = body.rpartition("\n")
-    cut_off_at = None
-    if last_line.strip() and (last_line.count(separator) < width - 1 or last_line.endswith(separator)):
-        body, cut_off_at = whole, header + 3 + whole.count("\n")
-    if not body.strip():
-        raise PlayscribeError("the table has no rows")
-    names = [str(index) for index in range(width + 1)]
-    try:
-        cells = pl.read_csv(
-            f"{separator.join(names)}\n{body}".encode(),
-            separator=separator,
-            infer_schema=False,
-            truncate_ragged_lines=True,
-        )
-    except pl.exceptions.PolarsError as error:
-        raise PlayscribeError("the table has a quotation mark that is never closed") from error
-    rows = (
-        cells.select(
-            pl.col(str(index)).str.strip_chars().replace("", None).alias(name)
-            for name, index in (found | {"surplus": width}).items()
-        )
-        .with_row_index(LINE, offset=header + 2)
-        .filter(pl.any_horizontal(pl.col(list(found)).is_not_null()))
+@dataclass(frozen=True)
+class Sheet:
+    titles: list[str]  # the header's cells, as they are written
+    cells: pl.LazyFrame  # a column for each title, named by its index, and one more for any surplus
+    header_line: int | None = None  # None unless it was text
+    above: Sequence[list[str]] = ()  # the rows before the header
+    cut_off_at: int | None = None  # the last line, if it was incomplete
+
+    @staticmethod
+    def of_frame(frame: pl.DataFrame) -> "Sheet":
+        flat = frame.select(name for name, kind in frame.schema.items() if not kind.is_nested())
+        return Sheet(flat.columns, flat.lazy().rename({name: str(i) for i, name in enumerate(flat.columns)}))
+
+    @property
+    def headings(self) -> list[str]:
+        return [heading(title) for title in self.titles]
+
+    def find(self, known: Mapping[str, Sequence[str]], required: Collection[str] = ()) -> dict[str, int]:
+        """Where our columns are. `known` gives the headings, in order of preference, that stand for each."""
+        headings, found = self.headings, {}
+        for name, choices in known.items():
+            if chosen := next((choice for choice in choices if choice in headings), None):
+                if headings.count(chosen) > 1:
+                    raise PlayscribeError(f"two columns are headed `{chosen}`")
+                found[name] = headings.index(chosen)
+        if missing := [name for name in required if name not in found]:
+            raise PlayscribeError(f"the table lacks these columns: {', '.join(missing)}")
+        return found
+
+    def pick(self, places: Mapping[str, int]) -> Columns:
+        """The columns at these places, without the rows in which all of them are empty."""
+        is_text = self.header_line is not None
+        wanted = {**places, **({"surplus": len(self.titles)} if is_text else {})}
+        try:
+            rows = (
+                self.cells.select(pl.col(str(index)).alias(name) for name, index in wanted.items())
+                .with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
+                .with_row_index(LINE, offset=(self.header_line or 0) + 1)
+                .filter(pl.any_horizontal(pl.col(list(places)).is_not_null()))
+                .collect(engine="streaming")
+            )
+        except pl.exceptions.PolarsError as error:
+            raise PlayscribeError("the table has a quotation mark that is never closed") from error
+        if rows.is_empty():
+            raise PlayscribeError("the table has no rows")
+        columns = Columns(rows, "line" if is_text else "row")
+        columns.refuse(columns.text("surplus").is_not_null(), "surplus", "is a cell more than the header has")
+        return columns
+
+
+def read_columns(data: bytes, known: Mapping[str, Sequence[str]], required: Collection[str]) -> Columns:
+    sheet = open_sheet(data, {choice for choices in known.values() for choice in choices}.__contains__)
+    return sheet.pick(sheet.find(known, required))
+
+
+def open_sheet(data: bytes, is_known: Callable[[str], object]) -> Sheet:
+    """Parquet, or delimited text whose header is the line with the most known headings."""
+    if data.startswith(b"PAR1"):
+        try:
+            return Sheet.of_frame(pl.read_parquet(BytesIO(data)))
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+            raise PlayscribeError("the Parquet file is broken or incomplete") from error
+    if not data.isascii():
+        data.decode()  # to name the line that is not UTF-8
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    *top, _ = (data[: 2**16] + b"\n").split(b"\n", HEADER_WITHIN)
+    tables = {
+        separator: [next(csv.reader([line.decode(errors="ignore")], delimiter=separator), []) for line in top]
+        for separator in SEPARATORS
+    }
+
+    def likeness(place: tuple[int, str]) -> tuple[int, int]:
+        cells = tables[place[1]][place[0]]
+        return sum(bool(is_known(heading(cell))) for cell in cells), sum(map(bool, map(str.strip, cells)))
+
+    header, separator = max(((line, each) for line in range(len(top)) for each in SEPARATORS), key=likeness)
+    titles = tables[separator][header]
+    start, end, cut_off_at = sum(len(line) + 1 for line in top[: header + 1]), len(data), None
+    last_line = data[max(data.rfind(b"\n") + 1, start) :]
+    if last_line.strip() and last_line.count(separator.encode()) < len(titles) - 1:
+        end, cut_off_at = end - len(last_line), data.count(b"\n") + 1
+    names = separator.join(map(str, range(len(titles) + 1))).encode()
+    cells = pl.scan_csv(
+        b"\n".join([names, memoryview(data)[start:end]]),
+        separator=separator,
+        infer_schema=False,
+        truncate_ragged_lines=True,
     )
-    sheet = Sheet(rows, cut_off_at)
-    sheet.refuse(rows["surplus"].is_not_null(), "surplus", "is a cell more than the header has")
-    return sheet
-
-
-def _find_header(
-    lines: list[str], columns: Mapping[str, Sequence[str]], required: Sequence[str]
-) -> tuple[int, str, dict[str, int], int]:
-    """The header's line, its separator, where our columns are in it, and how many cells it has."""
-    nearest: dict[str, int] = {}
-    for number, line in enumerate(lines):
-        for separator in SEPARATORS:
-            cells = [_heading(cell) for cell in next(csv.reader([line], delimiter=separator), [])]
-            present = {name: [h for h in headings if h in cells] for name, headings in columns.items()}
-            found = {name: cells.index(headings[0]) for name, headings in present.items() if headings}
-            if set(required) <= found.keys():
-                for headings in present.values():
-                    if headings and cells.count(headings[0]) > 1:
-                        raise PlayscribeError(f"line {number + 1}: two columns are headed `{headings[0]}`")
-                return number, separator, found, len(cells)
-            nearest = max(nearest, found, key=len)
-    if len(nearest) < 2:
-        raise PlayscribeError(
-            f"this is no log that can be read; a table needs the columns {', '.join(required)}"
-        )
-    missing = ", ".join(name for name in required if name not in nearest)
-    raise PlayscribeError(f"the table lacks these columns: {missing}")
-
-
-def _heading(cell: str) -> str:
-    """`Time (s)` and `player-ID` as `time` and `player_id`. Other units stay, so that they match nothing."""
-    bare = re.sub(r"[(\[](s|sec|seconds|m|metres|meters)[)\]]", "", cell.lower())
-    return re.sub(r"[\W_]+", "_", bare).strip("_")
+    return Sheet(titles, cells, header + 1, tables[separator][:header], cut_off_at)

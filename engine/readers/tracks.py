@@ -1,10 +1,11 @@
 """Samples at any rate, brought onto the 10 Hz clock."""
 
+from dataclasses import dataclass
 from math import ceil, floor
 
 import numpy as np
 
-from engine.arrays import Floats, norm
+from engine.arrays import Bools, Floats, Ints, norm, stretches
 from engine.errors import PlayscribeError
 from engine.league import League
 from engine.match import RATE
@@ -12,49 +13,84 @@ from engine.match import RATE
 MAX_SECONDS = 4 * 3600
 MAX_PLAYERS = 100
 MAX_GAP = 0.6  # seconds between samples; across a longer gap the track is unseen
-FASTEST = 50.0  # m/s; anything quicker was put there, and did not pass through the places between
-FARTHEST = 1e6  # in any unit
 TOLERANCE = 1e-3
+PERIOD_SPAN = 1e6  # seconds
+
+
+def moments(period: Ints | int, time: Floats) -> Floats:
+    """Periods and times as one number that never goes back, though a clock may start again."""
+    return np.asarray(period * PERIOD_SPAN + time.astype(np.float64))
+
+
+def period_and_time(stamps: Floats) -> tuple[Ints, Floats]:
+    period = np.round(stamps / PERIOD_SPAN)
+    return period.astype(np.int64), np.round(stamps - period * PERIOD_SPAN, 6)
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Where something was seen, in order of time."""
+
+    times: Floats  # (sample,)
+    places: Floats  # (sample, xy), or with a height after them
+
+    @staticmethod
+    def of(times: Floats, places: Floats) -> "Track":
+        """From samples in any order, some of them NaN."""
+        track = Track(times, places).where(np.isfinite(places[:, 0] + places[:, 1]))
+        in_order = (np.diff(track.times) >= 0).all()
+        return track if in_order else track.where(np.argsort(track.times, kind="stable"))
+
+    def where(self, wanted: Bools | Ints | slice) -> "Track":
+        return Track(self.times[wanted], self.places[wanted])
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+
+def split_tracks(owners: Ints, times: Floats, places: Floats) -> dict[int, Track]:
+    """A track for each owner."""
+    order = np.argsort(owners, kind="stable")
+    groups = (order[first : last + 1] for first, last in stretches(owners[order]))
+    return {int(owners[rows[0]]): Track.of(times[rows], places[rows]) for rows in groups}
 
 
 def check_size(seconds: float, players: int = 0) -> None:
     if seconds > MAX_SECONDS:
         raise PlayscribeError(
-            f"it covers {seconds / 3600:.1f} hours, over the limit of {MAX_SECONDS // 3600}; "
-            "times must be in seconds"
+            f"it covers {seconds / 3600:.1f} hours, over the limit of {MAX_SECONDS // 3600}"
         )
     if players > MAX_PLAYERS:
         raise PlayscribeError(f"it has {players} players, over the limit of {MAX_PLAYERS}")
 
 
-def ticks(first: float, last: float) -> Floats:
-    """The clock's ticks between two times."""
-    check_size(last - first)
-    return np.arange(ceil((first - TOLERANCE) * RATE), floor((last + TOLERANCE) * RATE) + 1) / RATE
+def ticks(spans: list[tuple[float, float]]) -> Floats:
+    """The clock's ticks from the first to the last time of each span."""
+    check_size(sum(last - first for first, last in spans))
+    counts = (np.arange(ceil((a - TOLERANCE) * RATE), floor((b + TOLERANCE) * RATE) + 1) for a, b in spans)
+    clock: Floats = np.concatenate(list(counts)) / RATE
+    return clock
 
 
 def hide_strays(places: Floats, league: League) -> Floats:
     """Places far from the pitch are a tracker's way to say unseen, such as -999."""
-    return np.where(
-        (np.abs(places) < (league.length, league.width)).all(axis=-1, keepdims=True), places, np.nan
-    )
+    near = (np.abs(places[..., 0]) < league.length) & (np.abs(places[..., 1]) < league.width)
+    return np.where(near[..., None], places, np.nan)
 
 
-def resample(times: Floats, places: Floats, clock: Floats) -> Floats:
-    """`(tick, xy)` from samples in order of time."""
-    known = (np.abs(places) < FARTHEST).all(axis=1)
-    times, places = times[known], places[known]
-    track = np.full((len(clock), 2), np.nan, np.float32)
+def resample(track: Track, clock: Floats, league: League) -> Floats:
+    """`(tick, xy)`, NaN where the track has a gap. Nothing passes through the places that it jumped over."""
+    times, places = track.times, track.places
+    resampled = np.full((len(clock), places.shape[1]), np.nan, np.float32)
     if len(times) == 0:
-        return track
+        return resampled
     before = np.maximum(np.searchsorted(times, clock + TOLERANCE) - 1, 0)
     after = np.minimum(before + 1, len(times) - 1)
     since, gap, step = clock - times[before], times[after] - times[before], places[after] - places[before]
     on_sample = np.abs(since) <= TOLERANCE
-    bridged = (since > 0) & (gap > 0) & (gap <= MAX_GAP)
-    share = np.where(
-        bridged & ~on_sample & (norm(step) <= FASTEST * gap), since / np.maximum(gap, TOLERANCE), 0
-    )
+    bridged = (since > 0) & (gap > 0) & (gap <= MAX_GAP + TOLERANCE)
+    moved = bridged & ~on_sample & (norm(step) <= league.fastest_ball * gap)
+    share = np.where(moved, since / np.maximum(gap, TOLERANCE), 0)
     seen = on_sample | bridged
-    track[seen] = (places[before] + share[:, None] * step)[seen]
-    return track
+    resampled[seen] = (places[before] + share[:, None] * np.nan_to_num(step))[seen]
+    return resampled

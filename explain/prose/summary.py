@@ -3,9 +3,10 @@
 from collections import Counter
 
 from engine.match import Match
+from engine.situation.formations import When
 from engine.vocabulary import ActionKind
 from explain.analysis import Analysis
-from explain.prose.words import counted, in_sentence, phrase
+from explain.prose.words import counted, in_sentence, phrase, with_article
 
 
 def summarise(analysis: Analysis) -> str:
@@ -51,8 +52,11 @@ def _team(analysis: Analysis, team: int) -> str:
                 play=in_sentence(title),
                 times=phrase("summary.twice") if count == 2 else counted(count, "time", "times"),
             )
+    usual = [each.usual for each in analysis.formations if (each.team, each.when) == (team, When.ALWAYS)]
+    shapes = (with_article(f"{each.name} {each.nickname or ''}".strip()) for each in usual)
     return phrase(
         "summary.team",
+        formation="".join(phrase("summary.formation", a_formation=shape) for shape in shapes),
         team=analysis.match.teams[team],
         share=f"{on_ball / live:.0%}",
         passes=counted(passes, "pass", "passes"),

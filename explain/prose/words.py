@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.actions import CROSS, Action
+from engine.actions import CROSS, Action, flight
 from engine.arrays import distance, norm
-from engine.match import RATE, Match, attack_sign
+from engine.match import RATE, UNIDENTIFIED, Match, attack_sign
 from engine.vocabulary import Opening
 
 LONG_PASS = 30.0  # metres, on a full-size pitch
@@ -77,10 +77,13 @@ class Viewpoint:
 
     def name(self, player: int) -> str:
         who = self.match.players[player]
-        if who.team == self.team:
-            return who.id
-        # A shirt number needs its team beside it; a name or a provider's id does not.
-        return f"{self.match.teams[who.team]} {who.id}" if who.id.isdigit() else who.id
+        return who.label if who.team == self.team else self.full_name(player)
+
+    def full_name(self, player: int) -> str:
+        """A number needs its team beside it; a name or a provider's id does not."""
+        who = self.match.players[player]
+        numbered = who.label.removeprefix(UNIDENTIFIED).isdigit()
+        return f"{self.match.teams[who.team]} {who.label}" if numbered else who.label
 
     def place(self, frame: int) -> str:
         """Where the ball is, with a space before it; nothing if it was not seen."""
@@ -104,10 +107,10 @@ class Viewpoint:
             return restart_name(action.detail)
         if action.detail == CROSS:
             return CROSS
-        flight = attack_sign(self.team) * (self.match.ball[action.end] - self.match.ball[action.start])
-        length = float(norm(flight))
+        moved = flight(self.match, action)
+        length = float(norm(moved))
         if not length > self.match.league.scaled(4):
             return "short pass" if action.completed and length >= 0 else "pass"
-        ahead = flight[0] / length
+        ahead = moved[0] / length
         direction = next(name for name, least in DIRECTIONS if ahead >= least)
         return f"{'long ' if length > self.match.league.scaled(LONG_PASS) else ''}{direction} pass"

@@ -20,8 +20,8 @@ def fit_crf(games: list[Game], model: Model, seed: int) -> CRF:
     share = MAX_TOKENS / sum(np.count_nonzero(game.targets.tags != UNLABELLED) for game in games)
     sequences, words = [], []
     for game in games:
-        for frames, scene, heads in run_windows(game.match, model):
-            features, tags = crf_features(heads, scene), game.targets.tags[frames]
+        for frames, players, scene, heads in run_windows(game.match, model):
+            features, tags = crf_features(heads, scene), game.targets.tags[frames, players]
             for player in np.flatnonzero(rng.random(tags.shape[1]) < share):
                 for first, last in runs(tags[:, player] != UNLABELLED):
                     sequences.append(as_tokens(features[first : last + 1, player]))

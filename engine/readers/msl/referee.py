@@ -1,22 +1,12 @@
-"""The MSL RefBox's referee file, version 1."""
+"""An MSL referee's commands, read as spells of live play."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
 
-from engine.errors import PlayscribeError
 from engine.vocabulary import Opening, Outcome
 
-COMMAND = re.compile(r"^(\d{13}),[^,\n]*,([^,\n]*),(\w),", re.MULTILINE)
-# A capital letter is for team A, a small one for team B.
-RESTARTS = {
-    "K": Opening.KICK_OFF,
-    "F": Opening.FREE_KICK,
-    "G": Opening.GOAL_KICK,
-    "T": Opening.THROW_IN,
-    "C": Opening.CORNER,
-    "P": Opening.PENALTY,
-    "N": Opening.DROPPED_BALL,
-}
 # The RefBox gives no reason for a stop, but the restart implies one.
 CAUSES = {
     Opening.GOAL_KICK: Outcome.OUT_OF_PLAY,
@@ -27,15 +17,34 @@ CAUSES = {
 }
 
 
+class Call(Enum):
+    START = auto()
+    STOP = auto()
+    PERIOD_OVER = auto()
+    GAME_OVER = auto()
+    GOAL = auto()
+    GOAL_TAKEN_BACK = auto()
+
+
+STOPPING = (Call.STOP, Call.PERIOD_OVER, Call.GAME_OVER, Call.GOAL)
+
+
+class Command(NamedTuple):
+    time: float  # seconds, on any clock
+    what: Call | Opening | int  # a number begins that period
+    team: int | None = None
+    in_shoot_out: bool = False
+
+
 @dataclass
 class Whistles:
-    """A START and its STOP, in epoch milliseconds."""
+    """A START and its STOP."""
 
-    start: int
+    start: float
     period: int
     opening: Opening
     team: int | None
-    stop: int | None = None
+    stop: float | None = None
     scorer: int | None = None
     ends_period: bool = False
 
@@ -46,40 +55,36 @@ class RefereeLog:
     goals: list[tuple[Whistles, int]] = field(default_factory=list)
     shoot_out: list[int] = field(default_factory=lambda: [0, 0])
     finished: bool = False
-    cut_off: bool = False
 
 
-def read_referee(text: str) -> RefereeLog:
+def follow(commands: Iterable[Command]) -> RefereeLog:
+    """The restart that counts is the last one announced before a START."""
     log = RefereeLog()
     period, opening, team = 1, Opening.OPEN_PLAY, None
-    for stamp, state, letter in COMMAND.findall(text):
+    for time, what, side, in_shoot_out in commands:
         current = log.spells[-1] if log.spells else None
         running = current is not None and current.stop is None
-        side = int(letter.islower())
-        log.finished |= letter in "ez" and current is not None
-        if state.startswith("Penalties"):
-            log.shoot_out[side] += {"A": 1, "D": -1}.get(letter.upper(), 0)
-        elif letter in "1234":
-            period = int(letter)
-        elif letter.upper() in RESTARTS:
-            opening, team = RESTARTS[letter.upper()], None if letter == "N" else side
-        elif letter == "s" and not running and state != "Pre-Game":
-            log.spells.append(Whistles(int(stamp), period, opening, team))
+        log.finished |= what is Call.GAME_OVER and current is not None
+        if in_shoot_out:
+            if side is not None:
+                log.shoot_out[side] += (what is Call.GOAL) - (what is Call.GOAL_TAKEN_BACK)
+        elif isinstance(what, int):
+            period = what
+        elif isinstance(what, Opening):
+            opening, team = what, side
+        elif what is Call.START and not running:
+            log.spells.append(Whistles(time, period, opening, team))
             opening, team = Opening.OPEN_PLAY, None
-        elif letter in "Aa" and current:
+        elif what is Call.GOAL and current and side is not None:
             log.goals.append((current, side))
-        elif letter in "Dd":
-            taken_back = [index for index, (_, scorer) in enumerate(log.goals) if scorer == side]
-            if taken_back:
-                del log.goals[taken_back[-1]]
-        if letter in "hez" and current:
+        elif what is Call.GOAL_TAKEN_BACK:
+            for index in [index for index, (_, scorer) in enumerate(log.goals) if scorer == side][-1:]:
+                del log.goals[index]
+        if what in (Call.PERIOD_OVER, Call.GAME_OVER) and current:
             current.ends_period = True
-        if letter in "Shez" and current and running:
-            current.stop = int(stamp)
-    if not log.spells:
-        raise PlayscribeError("its referee file has no START in the RefBox's version 1 format")
-    last_line = text.rstrip().rpartition("\n")[2]
-    log.cut_off = log.spells[-1].stop is None or (last_line[:1].isdigit() and not COMMAND.match(last_line))
+        # A log that only samples the commands may miss the STOP before a goal or a restart.
+        if current and running and (isinstance(what, Opening) or what in STOPPING):
+            current.stop = time
     for spell, scorer in log.goals:
         spell.scorer = scorer
     return log

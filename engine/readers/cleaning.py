@@ -1,0 +1,49 @@
+"""Places that a tracker reports where nothing was: they become unseen."""
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, norm, runs, shifted
+from engine.league import League
+from engine.match import frames_in
+from engine.readers.tracks import MAX_GAP, Track
+
+GLITCH = 0.5  # seconds
+UNDERGROUND = -1.0  # metres
+FASTEST_PLAYER = 2.5  # sprints
+BENCHED = frames_in(60)  # beside the pitch for this long, a player is not fetching the ball
+FROZEN = frames_in(120)
+
+
+def without_glitches(track: Track, league: League, zero: Floats, ball: Track | None = None) -> Track:
+    """Without stretches that a track jumps into and out of: brief ones, or ones at the log's own `zero`.
+
+    It is the ball's track, or else a player's and `ball` is given.
+    """
+    if track.places.shape[1] > 2:
+        track = track.where(~(track.places[:, 2] < UNDERGROUND))
+    if len(track) < 2:
+        return track
+    fastest = league.fastest_ball if ball is None else FASTEST_PLAYER * league.sprint_speed
+    took, moved = np.diff(track.times), norm(np.diff(track.places, axis=0))
+    jumps = moved > np.maximum(fastest * took, 2 * league.reach)
+    breaks = np.flatnonzero(jumps | (took > MAX_GAP))
+    firsts, lasts = np.append(0, breaks + 1), np.append(breaks, len(track) - 1)
+    jumped_in, jumped_out = np.append(False, jumps[breaks]), np.append(jumps[breaks], False)
+    brief = jumped_in & jumped_out & (track.times[lasts] - track.times[firsts] < GLITCH)
+    at_zero = np.logical_and.reduceat((track.places[:, :2] == zero).all(axis=1), firsts)
+    if ball is not None and len(ball):  # whoever kicks off may well stand exactly on the centre spot
+        then = np.searchsorted(ball.times, track.times[firsts]).clip(max=len(ball) - 1)
+        at_zero &= (norm(ball.places[then, :2] - zero) > league.reach) | (len(breaks) == 0)
+    return track.where(~np.repeat(brief | at_zero, lasts + 1 - firsts))
+
+
+def not_playing(track: Floats, league: League) -> Bools:
+    """`(frame,)` where a player is tracked on the bench, or is left at the last place after going off."""
+    absent = np.zeros(len(track), bool)
+    outside = (np.abs(track) - league.half_size).max(axis=1) > 0
+    for first, last in runs(outside):
+        absent[first : last + 1] = last - first >= BENCHED or last - first == len(track) - 1
+    for first, last in runs(norm(track - shifted(track, -1)) == 0):
+        at_an_end = first == 0 or last == len(track) - 1
+        absent[first : last + 1] |= at_an_end and last - first >= FROZEN
+    return absent

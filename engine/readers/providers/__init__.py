@@ -1,0 +1,1 @@
+"""Professional tracking, in its providers' own formats."""

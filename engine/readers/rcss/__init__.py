@@ -1,0 +1,1 @@
+"""RoboCup 2D logs."""

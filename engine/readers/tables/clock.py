@@ -1,0 +1,97 @@
+"""A table's frames: when each row was, and whether the ball was in play."""
+
+import numpy as np
+import polars as pl
+
+from engine.arrays import Bools, Floats, Ints
+from engine.errors import PlayscribeError
+from engine.readers.sheets import NO, YES, Columns
+from engine.readers.tables.columns import TIME_UNITS, stated_unit
+from engine.readers.tracks import MAX_GAP, MAX_SECONDS, PERIOD_SPAN, check_size, moments
+from engine.reading import Reading
+
+CLOCK_TIME = r"^(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$"
+DATE = r"^\d{4}-\d\d-\d\d[ T]\d"
+FASTEST_RATE = 250  # frames a second
+MAX_PERIODS = 500
+ALIVE, DEAD = ["alive", "live", "in", "in_play", "in play", *YES], ["dead", "out", "stopped", *NO]
+
+
+def row_moments(columns: Columns, time_title: str, reading: Reading) -> Floats:
+    period = _periods(columns)
+    if "time" in columns and not (reading.rate and "frame" in columns):
+        time, unit = _times(columns)
+        unit = unit or stated_unit(time_title, TIME_UNITS) or _unit_from_steps(time, reading)
+    elif reading.rate:
+        time, unit = columns.numbers("frame").to_numpy(), 1 / reading.rate
+    else:
+        raise PlayscribeError("its frames are numbered but not timed; give the frames a second with --rate")
+    time = time * unit
+    if abs(time.min()) > MAX_SECONDS:  # a time of day, or a date
+        time = time - time.min()
+    if time.max() > PERIOD_SPAN / 4:
+        check_size(time.max())
+    return moments(period, time)
+
+
+def _periods(columns: Columns) -> Ints:
+    """Their own numbers, or if they have names, their places in the table."""
+    if "period" not in columns:
+        return np.ones(len(columns.rows), np.int64)
+    cells = columns.names("period")
+    columns.refuse(cells.is_null(), "period", "is missing")
+    names = cells.unique(maintain_order=True).to_list()
+    if len(names) > MAX_PERIODS:
+        raise PlayscribeError(f"it has {len(names)} periods, over the limit of {MAX_PERIODS}")
+    numbered = all(name.isdecimal() and len(name) < 4 for name in names)
+    numbers = {name: int(name) if numbered else place for place, name in enumerate(names, 1)}
+    return cells.replace_strict(numbers, return_dtype=pl.Int64).to_numpy()
+
+
+def _times(columns: Columns) -> tuple[Floats, float | None]:
+    """The time column, and its unit in seconds if the way it is written shows that."""
+    cells = columns.rows["time"]
+    columns.refuse(cells.is_null(), "time", "is missing")
+    if cells.dtype == pl.String and cells.head(1).str.contains(DATE).any():
+        try:
+            cells = cells.str.replace(",", ".").str.to_datetime(time_unit="us", time_zone="UTC", strict=False)
+        except pl.exceptions.PolarsError:
+            cells = cells.clear(len(cells))
+        columns.refuse(cells.is_null(), "time", "is not a date and time")
+    if cells.dtype.is_temporal():
+        return (
+            cells - cells.min() if cells.dtype != pl.Duration else cells
+        ).dt.total_microseconds().to_numpy(), 1e-6
+    if cells.dtype == pl.String and cells.head(1).str.contains(":").any():
+        parts = cells.str.replace(r"(\d),(\d)", "$1.$2").str.extract_groups(CLOCK_TIME).struct.unnest()
+        columns.refuse(parts["4"].is_null(), "time", "is not a time like 45:07.2")
+        return parts.cast(pl.Float64).fill_null(0).to_numpy() @ (86400, 3600, 60, 1), 1
+    return columns.numbers("time").to_numpy(), None
+
+
+def _unit_from_steps(time: Floats, reading: Reading) -> float:
+    """Seconds, or the thousandths that give a rate at which football is tracked."""
+    steps = np.diff(np.unique(time))
+    if not len(steps):
+        raise PlayscribeError("the table has only one frame")
+    step = float(np.median(steps))
+    if reading.rate and step >= 1:
+        return 1 / (reading.rate * step)
+    for unit in (1, 1e-3, 1e-6, 1e-9):
+        if step * unit <= MAX_GAP and (unit == 1 or step * unit >= 2 / FASTEST_RATE):
+            return unit
+    raise PlayscribeError(
+        f"its times are {step:g} apart; they must be seconds or milliseconds, with two frames a second or "
+        "more. If they count frames, give the frames a second with --rate"
+    )
+
+
+def frames_and_state(columns: Columns, stamps: Floats) -> tuple[Floats, Bools | None]:
+    """Each moment once, with whether the ball was in play then if the table says."""
+    frames = pl.Series(stamps).unique().sort().to_numpy()
+    state = columns.text("ball_state")
+    words = {cell: cell.lower().removeprefix("ballstate.") for cell in state.unique().drop_nulls()}
+    if not (set(words.values()) & set(DEAD) and set(words.values()) & set(ALIVE)):
+        return frames, None
+    dead = state.is_in([cell for cell, word in words.items() if word in DEAD]).fill_null(False).to_numpy()
+    return frames, ~np.isin(frames, stamps[dead])

@@ -1,0 +1,1 @@
+"""How things stand: possession, the state of play around the ball, phases and formations."""
