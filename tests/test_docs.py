@@ -7,11 +7,16 @@ import shlex
 from pathlib import Path
 
 import pytest
+from scripted import as_table, goal_game
 
 import playscribe
 from engine.league import LEAGUES
 from engine.readers import SAMPLE
-from engine.vocabulary import INTENTION_WORDS, ActionKind, Event, Opening, Outcome, State
+from engine.readers.formats import FORMATS
+from engine.readers.tables.columns import COLUMNS
+from engine.situation.formations import When
+from engine.situation.shapes import shapes_for
+from engine.vocabulary import INTENTION_WORDS, ActionKind, Event, Opening, Outcome, Phase, Possession, State
 from playbook.loading import load_playbook
 
 ROOT = Path(__file__).parent.parent
@@ -67,9 +72,25 @@ def test_the_docs_list_every_word():
     library = load_playbook()
     listed = {
         "language.md": [*(play.name for play in library.plays), *library.zones],
-        "logs.md": [*Opening, *Outcome, *ActionKind, *LEAGUES],
+        "facts.md": [*Opening, *Outcome, *ActionKind, *Possession, *Phase, *When],
+        "tables.md": [*LEAGUES, *COLUMNS],
         "model.md": INTENTION_WORDS,
     }
     assert not [word for page, known in listed.items() for word in known if f"`{word}`" not in PAGES[page]]
     patterns = [re.sub(r"\{\w+\}", r"\\w+", f"`{sentence}`") for sentence in (*Event, *State)]
     assert not [pattern for pattern in patterns if not re.search(pattern, PAGES["language.md"])]
+
+
+def test_the_docs_list_every_format_and_formation():
+    assert not [kind.name for kind in FORMATS if kind.name not in PAGES["logs.md"]]
+    shapes = (shape for size in (5, 6, 11) for shape in shapes_for(size, size - 1))
+    assert not [shape.name for shape in shapes if shape.name not in PAGES["facts.md"]]
+
+
+def test_the_example_settings_and_roster_work(tmp_path):
+    table = as_table([(round(time * 25), *rest) for time, *rest in goal_game().rows()], "tick,team,bib,x,y")
+    (tmp_path / "final.csv").write_text(table)
+    (tmp_path / "playscribe.toml").write_text(blocks("toml")[0])
+    (tmp_path / "squad.csv").write_text(next(block for block in blocks("csv") if "name" in block))
+    game = playscribe.explain(tmp_path / "final.csv", episode=1)
+    assert (game.teams[0], game.episodes[0].scorer) == ("Ash Rovers", "ash-striker")
