@@ -30,6 +30,10 @@ class Action:
     intended: int | None = None  # for a pass that failed
 
     @property
+    def target(self) -> int | None:
+        return self.intended if self.to is None else self.to
+
+    @property
     def is_restart(self) -> bool:
         return isinstance(self.detail, Opening)
 
@@ -83,6 +87,12 @@ def _scoring_hold(match: Match, spell: Spell, holds: list[Hold]) -> Hold | None:
     if spell.goal_unseen:
         return None
     attacking = [index for index, hold in enumerate(holds) if hold.team == spell.awarded]
+    # Where only the positions show touches, the scorer may be someone who was not seen.
+    last = holds[attacking[-1] if attacking else -1 :]
+    kicks = zip(last, [*last[1:], None], strict=True)
+    followed = (Kick(match, hold, None, to, to.first if to else spell.end).was_followed for hold, to in kicks)
+    if match.contacts is None and not all(followed):
+        return None
     if not attacking or holds[-1].team == spell.awarded:
         return holds[-1]
     attacker, defender = holds[attacking[-1]], holds[attacking[-1] + 1]
@@ -91,14 +101,19 @@ def _scoring_hold(match: Match, spell: Spell, holds: list[Hold]) -> Hold | None:
     scramble = not match.touches_exact and defender.first - attacker.last <= frames_in(0.5)
     going_in = scramble or not miss > match.league.goal_width
     deflected = going_in and holds[-1].last - defender.first <= frames_in(1.5)
-    return attacker if deflected else holds[-1]
+    if deflected:
+        return attacker
+    rivals = match.seen[
+        max(attacker.last - frames_in(10), 0) : holds[-1].last + 1, match.team_of == spell.awarded
+    ]
+    return holds[-1] if match.contacts is not None or (rivals[-1] >= rivals[0]).all() else None
 
 
 def _release(kick: Kick, restart: Opening | None, logged: LoggedAction | None) -> Action | None:
     """What the last touch of a hold was, if it was anything but the ball running loose."""
     if logged and logged.kind:
         kind: ActionKind | None = logged.kind
-        receiver = kick.receiver if logged.completed and kind is ActionKind.PASS else None
+        receiver = kick.receiver if logged.completed is not False and kind is ActionKind.PASS else None
     elif kick.was_followed:
         kind, receiver = _kind(kick, restart), kick.receiver
     else:

@@ -12,6 +12,7 @@ from engine.touches import BRIEF, Hold
 MAX_UNSEEN = frames_in(1.5)  # a ball that was lost from view for longer may have been touched
 MAX_BLIND = frames_in(0.6)  # ...and so may one that nobody was seen near
 AIMED = np.cos(np.radians(20))
+GATHERING = frames_in(0.6)  # for which a smoothed track may still gain speed after a kick
 HANGING = frames_in(4.5)
 TARGET_WITHIN = 35  # degrees
 RUN_ONTO = frames_in(1)
@@ -59,6 +60,11 @@ class Kick:
         turned = (steps[1:] * steps[:-1]).sum(axis=1) < AIMED * norm(steps[1:]) * norm(steps[:-1])
         hidden = np.diff(seen) > MAX_BLIND
         blind = np.count_nonzero(~match.seen[frames].any(axis=1)) > MAX_BLIND
+        # A ball does not speed up by itself: somebody who was not seen has played it.
+        speeds = norm(steps)
+        late = speeds[GATHERING : -GATHERING // 2]
+        if len(late) > 2 and np.sort(late)[-3] > speeds[:GATHERING].max() + 0.4 * league.pass_speed:
+            return False
         return not (blind or (turned & (hidden[1:] | hidden[:-1])).any() or self._is_renamed)
 
     @property

@@ -67,7 +67,7 @@ class LoggedAction:
     frame: int
     player: int
     kind: ActionKind | None  # what the ball was played away with; None for any other touch
-    completed: bool = False
+    completed: bool | None = None  # None if the provider does not say
     receiver: int | None = None
     restart: Opening | None = None
     cross: bool = False
@@ -75,7 +75,7 @@ class LoggedAction:
 
     @property
     def scores(self) -> bool:
-        return self.kind is ActionKind.SHOT and (self.completed or self.own_goal)
+        return self.kind is ActionKind.SHOT and bool(self.completed or self.own_goal)
 
 
 @dataclass(frozen=True)

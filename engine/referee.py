@@ -28,7 +28,7 @@ def infer_spells(match: Match, alive: Bools | None = None) -> tuple[Spell, ...]:
         if alive is None:
             spans = _without_fetching(match, _without_warm_up(match, spans))
         stops = [None, *(end for _, end in spans)]
-        opened = [_open(match, *span, stop) for span, stop in zip(spans, stops, strict=False)]
+        opened = [_open(match, *span, stop, alive) for span, stop in zip(spans, stops, strict=False)]
         final = Outcome.LOG_END if last == len(match.time) - 1 else Outcome.PERIOD_END
         for spell, following in zip(opened, [*opened[1:], None], strict=False):
             stopped = Outcome.STOPPAGE if following or last - spell.end >= DEAD_AFTER else final
@@ -74,8 +74,10 @@ def _is_taken(match: Match, start: int) -> bool:
     return bool(abs(match.ball[start, 0]) <= match.league.length / 2 + match.league.reach / 2)
 
 
-def _open(match: Match, start: int, end: int, stopped: int | None) -> Spell:
+def _open(match: Match, start: int, end: int, stopped: int | None, alive: Bools | None) -> Spell:
     opening, team = name_restart(match, start, stopped)
+    if alive is not None and stopped is not None and alive[stopped:start].all():
+        opening, team = Opening.OPEN_PLAY, None
     for action in match.logged_actions:
         if action.restart and abs(action.frame - start) <= DEAD_AFTER:
             opening, team = action.restart, match.players[action.player].team
@@ -106,26 +108,29 @@ def _ends_at_goal(match: Match, spell: Spell) -> bool:
 
 
 def _scorer(match: Match, spell: Spell, following: Spell | None) -> int | None:
+    """Seen from above, a ball over the bar is in the goal: only the restart tells them apart."""
+    if following and following.opening in (Opening.GOAL_KICK, Opening.CORNER):
+        return None
     for action in match.logged_actions:
         if action.scores and spell.start <= action.frame <= spell.end:
             return match.players[action.player].team ^ action.own_goal
     league, place = match.league, match.ball[spell.end]
     attackers = int(place[0] < 0)
     from_goal_line = league.length / 2 - abs(place[0])
-    wide_by = max(abs(place[1]) - league.goal_width / 2, 0)
+    too_high = match.ball_height is not None and match.ball_height[spell.end] > CROSSBAR
+    in_net = abs(place[1]) <= league.goal_width / 2 and from_goal_line < 0 and not too_high
     if following is None:
-        too_high = match.ball_height is not None and match.ball_height[spell.end] > CROSSBAR
-        return attackers if wide_by == 0 and from_goal_line < 0 and not too_high else None
-    # Seen from above, a ball over the bar is in the goal: only the restart tells them apart.
-    if following.opening is not Opening.KICK_OFF:
-        return None
+        return attackers if in_net else None
+    long_break = following.start - spell.end >= CELEBRATION
+    if following.opening is not Opening.KICK_OFF:  # which may have been missed
+        watched = match.seen[spell.end : following.start].any(axis=1).mean() > 0.8
+        from_the_middle = abs(match.ball[following.start, 0]) < league.length / 4
+        return attackers if in_net and long_break and watched and from_the_middle else None
+    lost_from_view = not match.ball_seen[spell.end : spell.end + DEAD_AFTER].all()
     if _ends_at_goal(match, spell):
-        watched = match.ball_seen[spell.end : following.start].all() and from_goal_line > league.reach * 3
-        return None if watched else attackers
-    unwatched = np.count_nonzero(~match.ball_seen[spell.end : following.start]) >= CELEBRATION
-    return (
-        attackers if unwatched and from_goal_line < league.box_depth and following.team != attackers else None
-    )
+        return attackers if lost_from_view or from_goal_line <= league.reach * 3 else None
+    scored_unseen = lost_from_view and long_break and from_goal_line < league.length / 3
+    return attackers if scored_unseen and following.team != attackers else None
 
 
 def with_unseen_goals(match: Match, score: tuple[int, int]) -> tuple[Spell, ...]:

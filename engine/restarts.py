@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from engine.arrays import Floats, norm, or_far
+from engine.arrays import Floats, distance, norm, or_far
 from engine.match import RATE, Match, frames_in
 from engine.stoppages import is_cut
 from engine.vocabulary import Opening
 
 LOOK_BACK = frames_in(1)
+STAND_OFF = 4.5  # metres; in 2D a free kick beside the goal leaves defenders that near
 WALKING = 0.2  # sprints
-SET_PIECE_PAUSE = frames_in(4)
+SET_PIECE_PAUSE = frames_in(8)
+JUST_BEFORE = frames_in(4)
 
 
 def name_restart(match: Match, start: int, stopped: int | None) -> tuple[Opening, int | None]:
@@ -17,8 +19,8 @@ def name_restart(match: Match, start: int, stopped: int | None) -> tuple[Opening
     league = match.league
     place, taker = _taken_from(match, start)
     team = match.players[taker].team
-    if norm(place) < league.scaled(4) and in_own_halves(match, start):
-        return Opening.KICK_OFF, match.players[or_far(norm(match.positions[start])).argmin()].team
+    if (kicking_off := _kick_off_team(match, start, stopped or 0, place)) is not None:
+        return Opening.KICK_OFF, kicking_off
     if stopped is None:
         return Opening.OPEN_PLAY, None
     end_owner = int(place[0] > 0)  # the team whose goal is at this end
@@ -37,7 +39,7 @@ def name_restart(match: Match, start: int, stopped: int | None) -> tuple[Opening
         return Opening.GOAL_KICK, end_owner
     if over_touchline and from_touchline < 2 * near:
         return Opening.THROW_IN, team
-    if not _play_had_stopped(match, start, stopped):
+    if not _play_had_stopped(match, start, stopped, team):
         return Opening.OPEN_PLAY, None
     # Where the log leaves stoppages out, it has the ball's path to the end; elsewhere it may be lost early.
     exact = is_cut(match, slice(stopped, stopped + 3)).any()
@@ -57,6 +59,23 @@ def name_restart(match: Match, start: int, stopped: int | None) -> tuple[Opening
     ):
         return Opening.PENALTY, team
     return Opening.FREE_KICK, team
+
+
+def _kick_off_team(match: Match, start: int, stopped: int, place: Floats) -> int | None:
+    """The teams stand in their own halves, around a ball on the centre spot or one that has just left it."""
+    league = match.league
+    found_again = start > 0 and not distance(match.ball[start - 1], match.ball[start]) < league.scaled(4)
+    on_the_spot = min(norm(place), norm(match.ball[start])) < league.scaled(4)
+    if not on_the_spot and not (found_again and norm(place) < league.scaled(25)):
+        return None
+    for frame in range(start, max(start - JUST_BEFORE, min(stopped, start - 1)), -2):
+        if match.period[frame] == match.period[start] and in_own_halves(match, frame):
+            return (
+                match.players[or_far(norm(match.positions[frame])).argmin()].team
+                if on_the_spot
+                else int(place[0] > 0)
+            )
+    return None
 
 
 def in_own_halves(match: Match, frame: int, strays: int = 1) -> bool:
@@ -88,10 +107,13 @@ def _left_by(match: Match, stopped: int, start: int) -> tuple[bool, bool]:
     return bool(out and beyond[0] > beyond[1]), bool(out and beyond[0] <= beyond[1])
 
 
-def _play_had_stopped(match: Match, start: int, stopped: int) -> bool:
-    """The ball was seen to lie dead, or while it was unseen the players came to a halt."""
-    if match.ball_seen[max(start - 3, stopped) : start].any():
+def _play_had_stopped(match: Match, start: int, stopped: int, team: int) -> bool:
+    """The ball lay dead, or opponents stand off it after a cut, or all halted while it was unseen."""
+    if match.ball_seen[max(stopped + 1, start - LOOK_BACK) : start].sum() >= 0.8 * LOOK_BACK:
         return True
+    gaps = match.ball_gaps[start]
+    if match.ball_seen[stopped:start].all() and gaps.min() <= match.league.reach:
+        return bool(gaps[match.team_of != team].min(initial=np.inf) > match.league.scaled(STAND_OFF))
     before = max(start - LOOK_BACK, 0)
     speeds = norm(match.positions[start] - match.positions[before]) * RATE / LOOK_BACK
     speeds = speeds[~np.isnan(speeds)]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from math import inf
 
 
 class Opening(StrEnum):
@@ -113,9 +114,9 @@ FINER_WORDS = tuple(intention.word for intention in INTENTIONS if not intention.
 
 BALL_ACTIONS = ("none", "dribble", "pass", "receive", "shoot")
 # As the player's own team sees the pitch, clockwise from straight ahead.
-MOVES = (
-    "stay", "forward", "forward_right", "right", "back_right", "back", "back_left", "left", "forward_left",
-)  # fmt: skip
+DIRECTIONS = ("forward", "forward_right", "right", "back_right", "back", "back_left", "left", "forward_left")
+MOVES = ("stay", *DIRECTIONS)
+LENGTHS = {"short": 8.0, "medium": 15.0, "long": 25.0, "very_long": inf}  # up to so many metres, at full size
 
 
 class Event(StrEnum):

@@ -67,6 +67,7 @@ def _stretches(match: Match, model: Model) -> Iterator[Stretch]:
     made = movements(match)
     stride = sprint_length(match) * match.signs[:, None]
     for frames, players, scene, heads in run_windows(match, model):
+        intentions = model.crf.marginals(crf_features(heads, scene)).astype(np.float16)
         ratings = Ratings(
             threat=heads.threat,
             chance=heads.chance,
@@ -80,7 +81,6 @@ def _stretches(match: Match, model: Model) -> Iterator[Stretch]:
         unseen = ~match.seen[frames, players]
         for values in (ratings.moves, ratings.ball_actions, ratings.receive, ratings.attention):
             values[unseen] = np.nan
-        intentions = model.crf.marginals(crf_features(heads, scene)).astype(np.float16)
         # No log labels a keeper's intentions, so the tagger knows nothing of them.
         intentions[unseen | match.keepers[players] | ~match.ball_seen[frames, None]] = 0
         yield Stretch(frames.start, players, ratings, intentions)

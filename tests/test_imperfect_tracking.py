@@ -1,5 +1,7 @@
 """What was not seen stays unseen, and nothing is invented across it."""
 
+import json
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from scripted import LINE_UP, Game, goal_game
 from sources import polars_table
 
+import playscribe
 from engine.episodes import find_episodes
 from engine.readers import read_log
 
@@ -44,6 +47,7 @@ WAYS_TO_MISS_THE_BALL = {
     "empty frames": LONG_PASS.filter(~during(1.6, 4.7)),
     "null": changed(LONG_PASS, GAP, x=None, y=None),
     "zero": changed(LONG_PASS, GAP, x=0.0, y=0.0),
+    "minus one": changed(LONG_PASS, GAP, x=-1.0, y=-1.0),
     "underground": changed(LONG_PASS.with_columns(z=0.1), GAP, x=0.0, y=0.0, z=-10.0),
     "far away": changed(LONG_PASS, GAP, x=-999.0, y=-999.0),
 }
@@ -162,3 +166,35 @@ def test_a_restart_is_named_from_the_positions(out, call, taker, at, kind):
     assert [(s.opening, s.team) for s in read_log(polars_table(game)).spells[1:]] == [
         (kind, int(taker > "b"))
     ]
+
+
+@pytest.mark.parametrize(
+    "missing",
+    [(TEAM == "Ash") & (PLAYER == "9") & (TIME > 6), ~BALL & during(6, 10)],
+    ids=["scorer", "everyone"],
+)
+def test_a_goal_by_a_player_who_was_not_seen_has_no_scorer(missing):
+    game = playscribe.explain(GOAL.filter(~missing), episode=1)
+    assert (game.score, game.episodes[0].outcome, game.episodes[0].scorer) == ((1, 0), "goal", None)
+    assert json.loads(game.to_json())["episodes"][0]["intentions"]
+
+
+@pytest.mark.parametrize(
+    "missing",
+    [BALL & during(9.9, 42.9), ~BALL & during(41, 43), BALL & during(9.3, 20)],
+    ids=["the kick-off's ball", "the kick-off's players", "the shot"],
+)
+def test_a_goal_counts_though_some_of_it_or_its_kick_off_is_missed(missing):
+    game = Game("a9", a9=(20, 4)).dribble((38, 4), 9).kick((53.5, 1), 0.7).wait(1).call("kick_off_r", "b11")
+    table = polars_table(game.wait(29).kick("b6", 1.5).wait(1).kick("b7").wait(1))
+    assert read_log(table.filter(~missing)).score == (1, 0)
+
+
+def test_a_ball_that_the_provider_calls_alive_makes_no_free_kick_by_being_unseen():
+    table = polars_table(Game("a6").dribble((-12, 0), 1).wait(10).kick("a9").wait(0.1))
+    table = changed(table.with_columns(ball_state=pl.lit("alive")), TIME > 12, ball_state="dead")
+    assert restarts(table.filter(~(BALL & during(1.2, 11)))) == ["open_play", "open_play"]
+
+
+def test_a_height_in_centimetres_beside_places_in_metres():
+    assert passes(GOAL.with_columns(z=11.0)) == passes(GOAL)

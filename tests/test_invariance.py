@@ -60,6 +60,17 @@ def plain_facts():
     return found
 
 
+@pytest.mark.parametrize("size", [(1920, 1080), (1280, 720), (1050, 680)])
+def test_pixels_are_not_taken_for_a_unit_of_length(size):
+    pixels = positions().with_columns(
+        x=(pl.col("x") / 105 + 0.5) * size[0], y=(pl.col("y") / 68 + 0.5) * size[1]
+    )
+    slowed = pixels.with_columns(pl.col("time") * 2)  # to the pace of people
+    with pytest.raises(playscribe.PlayscribeError, match="--corners"):
+        read_log(slowed)
+    assert read_log(slowed, {"corners": (0, 0, *size)}).score == (0, 1)
+
+
 def test_a_clock_in_minutes_is_not_taken_for_seconds():
     with pytest.raises(playscribe.PlayscribeError, match="check that time is in seconds"):
         read_log(positions().with_columns(pl.col("time") / 60))

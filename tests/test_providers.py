@@ -118,6 +118,19 @@ def test_events_are_moved_to_their_frames_and_outrank_the_positions(tmp_path, cl
     ]
 
 
+@pytest.mark.parametrize("success", ["Successful", "1", "TRUE", "a word of the provider's own"])
+@pytest.mark.parametrize("miss", ["shot,No Goal", "shot,On goal", "Shot on goal,fail"])
+def test_the_wording_of_results_neither_loses_passes_nor_invents_goals(tmp_path, success, miss):
+    table = polars_table(Game("a6", a9=(36, 4)).dribble((-14, 0), 1).kick("a9", 3).wait(1).kick("b1").wait(1))
+    events = saved(tmp_path, f"time,player,team,type,result\n1,6,Ash,pass,{success}\n5,9,Ash,{miss}\n")
+    game = playscribe.explain(table, events=events)
+    assert game.score == (0, 0)
+    assert [(a.kind, a.completed) for a in game.episodes[0].actions if a.kind in ("pass", "shot")] == [
+        ("pass", True),
+        ("shot", False),
+    ]
+
+
 def test_an_event_settles_a_touch_that_the_positions_cannot_show(tmp_path):
     table = polars_table(Game("a6", a7=(1, 0), a8=(16, 0)).dribble((-14, 0), 1).kick("a7").kick("a8").wait(1))
     events = "time,type,player,team,result\n1,pass,6,Ash,complete\n2,pass,7,Ash,complete\n"

@@ -7,6 +7,7 @@ from engine.league import League
 from engine.match import frames_in
 from engine.readers.tracks import MAX_GAP, Track
 
+PLACEHOLDERS = np.array([(0, 0), (-1, -1)], np.float32)  # what logs write for unseen, in their own units
 GLITCH = 0.5  # seconds
 UNDERGROUND = -1.0  # metres
 FASTEST_PLAYER = 2.5  # sprints
@@ -14,8 +15,20 @@ BENCHED = frames_in(60)  # beside the pitch for this long, a player is not fetch
 FROZEN = frames_in(120)
 
 
-def without_glitches(track: Track, league: League, zero: Floats, ball: Track | None = None) -> Track:
-    """Without stretches that a track jumps into and out of: brief ones, or ones at the log's own `zero`.
+def is_at(places: Floats, spots: Floats) -> Bools:
+    return np.asarray((places[:, None, :2] == spots).all(axis=2).any(axis=1))
+
+
+def height_in_metres(heights: Floats) -> Floats:
+    """Their unit may not be that of x and y. It shows, because a ball is mostly near the ground."""
+    above = heights[heights >= 0]
+    usual, high = np.quantile(above, [0.3, 0.99]) if len(above) else (0, 0)
+    unit = next((unit for unit in (1, 0.01, 0.001) if usual * unit < 3 and high * unit < 40), 0)
+    return np.where(heights > 0, heights * unit, heights)
+
+
+def without_glitches(track: Track, league: League, placeholders: Floats, ball: Track | None = None) -> Track:
+    """Without stretches that a track jumps into and out of: brief ones, or ones at a placeholder.
 
     It is the ball's track, or else a player's and `ball` is given.
     """
@@ -30,11 +43,11 @@ def without_glitches(track: Track, league: League, zero: Floats, ball: Track | N
     firsts, lasts = np.append(0, breaks + 1), np.append(breaks, len(track) - 1)
     jumped_in, jumped_out = np.append(False, jumps[breaks]), np.append(jumps[breaks], False)
     brief = jumped_in & jumped_out & (track.times[lasts] - track.times[firsts] < GLITCH)
-    at_zero = np.logical_and.reduceat((track.places[:, :2] == zero).all(axis=1), firsts)
+    held = np.logical_and.reduceat(is_at(track.places, placeholders), firsts)
     if ball is not None and len(ball):  # whoever kicks off may well stand exactly on the centre spot
         then = np.searchsorted(ball.times, track.times[firsts]).clip(max=len(ball) - 1)
-        at_zero &= (norm(ball.places[then, :2] - zero) > league.reach) | (len(breaks) == 0)
-    return track.where(~np.repeat(brief | at_zero, lasts + 1 - firsts))
+        held &= (norm(ball.places[then, :2] - track.places[firsts, :2]) > league.reach) | (len(breaks) == 0)
+    return track.where(~np.repeat(brief | held, lasts + 1 - firsts))
 
 
 def not_playing(track: Floats, league: League) -> Bools:

@@ -32,15 +32,17 @@ RESTARTS = {
     "free ?kick": Opening.FREE_KICK,
     "penalty": Opening.PENALTY,
 }
+OWN_GOAL = "own ?goal"
 KINDS = {
-    r"^shot|\bown ?goal": ActionKind.SHOT,
+    rf"^shot|^goal (?!kick)|^goal$|\b{OWN_GOAL}": ActionKind.SHOT,
     r"\bclearance": ActionKind.CLEARANCE,
     rf"^(pass|cross|{'|'.join(RESTARTS)})|^ball lost.*(interception|cross)": ActionKind.PASS,
     "^(recovery|interception|keeper|goalkeeper|ball lost|ball out.|bad touch|miscontrol)": None,
 }
-COMPLETED = r"\b(success|complete|completed)\b"
-SCORED = r"\b(success|goal|owngoal)\b"
-UNSTATED = r"^pass ?(head|cross|deep ball|through ball|goal kick| )*$"  # Metrica's passes all arrive
+# A result must be one of these, whole. With any other, the positions decide.
+COMPLETED = r"success(ful)?|completed?|accurate|true|yes|1( 0)?"
+FAILED = r"fail(ed|ure)?|unsuccessful|incomplete|inaccurate|out|offside|false|no|0( 0)?"
+SCORED = r"success|goal|scored|.*on target goal"
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class ProviderEvent:
     player: tuple[str, ...]  # each id by which the tracking may know the player
     receiver: tuple[str, ...]
     kind: ActionKind | None
-    completed: bool
+    completed: bool | None
     restart: Opening | None
     cross: bool
     own_goal: bool
@@ -63,30 +65,30 @@ def describe(
     team: str | None,
     player: tuple[str, ...],
     receiver: tuple[str, ...],
-    *words: str,
+    name: str,
+    result: str = "",
+    *qualifiers: str,
 ) -> ProviderEvent | None:
-    """The event that a type and its qualifiers describe, or None unless the player played the ball."""
-    text = re.sub(r"[\W_]+", " ", " ".join(words).lower()).strip()
+    """The event that a type and its result describe, or None unless the player played the ball."""
+    name, result, text = map(_plain, (name, result, " ".join([name, result, *qualifiers])))
     pattern = next((pattern for pattern in KINDS if re.search(pattern, text)), None)
     if pattern is None or not player:
         return None
-    kind, plain = KINDS[pattern], re.sub("goal ?kick", "", text)
+    kind = KINDS[pattern]
+    completed: bool | None = True if re.fullmatch(COMPLETED, result) or (receiver and not result) else None
+    if kind is ActionKind.SHOT:
+        completed = name == "goal" or bool(re.fullmatch(SCORED, result))
+    elif re.fullmatch(FAILED, result) or name == "ball lost":
+        completed = False
+    restart = next((opening for word, opening in RESTARTS.items() if re.search(word, text)), None)
+    own_goal = bool(re.search(rf"\b{OWN_GOAL}", text))
     return ProviderEvent(
-        period,
-        time,
-        team,
-        player,
-        receiver,
-        kind,
-        completed=bool(
-            re.search(SCORED, plain)
-            if kind is ActionKind.SHOT
-            else re.search(f"{COMPLETED}|{UNSTATED}", text)
-        ),
-        restart=next((opening for name, opening in RESTARTS.items() if re.search(name, text)), None),
-        cross="cross" in text,
-        own_goal=bool(re.search(r"\bown ?goal", text)),
+        period, time, team, player, receiver, kind, completed, restart, "cross" in text, own_goal
     )
+
+
+def _plain(words: str) -> str:
+    return re.sub(r"[\W_]+", " ", words.lower()).strip()
 
 
 def read_given_events(source: Any) -> list[ProviderEvent]:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import hashlib
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -102,6 +103,16 @@ class Files:
 def read_bytes(path: Path) -> bytes:
     """A file's content, unpacked if it is gzip, xz or bzip2."""
     return LogFile(path).read()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file has all of the new content or all of the old, whatever happens meanwhile."""
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
 
 
 def read_limited(stream: IO[bytes] | BufferedIOBase) -> bytes:

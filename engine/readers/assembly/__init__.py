@@ -1,6 +1,7 @@
 """From a recording to a match: what tables and providers leave to be worked out."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from engine.readers.assembly.ends import (
 )
 from engine.readers.assembly.pitch import Placing, find_placing
 from engine.readers.assembly.syncing import sync_events
-from engine.readers.cleaning import not_playing, without_glitches
+from engine.readers.cleaning import PLACEHOLDERS, height_in_metres, is_at, not_playing, without_glitches
 from engine.readers.events import read_given_events
 from engine.readers.identities import adopt, link
 from engine.readers.locate import natural_order
@@ -25,6 +26,7 @@ from engine.readers.recording import Recording
 from engine.readers.tracks import TOLERANCE, Track, check_size, hide_strays, period_and_time, resample, ticks
 from engine.reading import Reading
 from engine.referee import infer_spells, with_unseen_goals
+from engine.vocabulary import Opening, Outcome
 
 WHOLE_HALF = 44 * 60 * RATE  # frames
 
@@ -41,11 +43,10 @@ def assemble(recording: Recording, reading: Reading) -> Match:
     if recording.league is None:
         placing = find_placing(recording, reading)
         league = placing.league
-        notes.insert(
-            0,
-            f"The table is read as {league.name} on a {league.length:g} x {league.width:g} m pitch, "
-            f"in {placing.description}.",
+        size = f"{league.length:g} x {league.width:g} m pitch" + " (--pitch sets another)" * (
+            not reading.pitch
         )
+        notes.insert(0, f"The table is read as {league.name} in {placing.description}, on a {size}.")
     else:
         placing = Placing(recording.league, (0, 0), (1, 1), "metres")
     tracks, ball = _resample(recording, placing, clock)
@@ -60,15 +61,16 @@ def assemble(recording: Recording, reading: Reading) -> Match:
 def _resample(recording: Recording, placing: Placing, clock: Floats) -> tuple[dict[Player, Floats], Floats]:
     """The `(frame, xy)` of each player who took part, and the ball's."""
     league = placing.league
-    zero = placing.to_metres(np.zeros((1, 2), np.float32))[0]
+    placeholders = placing.to_metres(PLACEHOLDERS)
 
     def in_metres(track: Track) -> Track:
-        return Track.of(track.times, hide_strays(placing.to_metres(track.places), league))
+        places = np.hstack([placing.to_metres(track.places), height_in_metres(track.places[:, 2:])])
+        return Track.of(track.times, hide_strays(places, league))
 
-    ball = without_glitches(in_metres(recording.ball), league, zero)
+    ball = without_glitches(in_metres(recording.ball), league, placeholders)
 
     def clean(track: Track) -> Track:
-        return without_glitches(in_metres(track), league, zero, ball)
+        return without_glitches(in_metres(track), league, placeholders, ball)
 
     tracks: dict[Player, Floats] = {}
     for team in (0, 1):
@@ -76,7 +78,7 @@ def _resample(recording: Recording, placing: Placing, clock: Floats) -> tuple[di
         known = {player: resample(clean(recording.players[player]), clock, league) for player in squad}
         fragments = [clean(track) for side, track in recording.fragments if side == team]
         for glimpses in (in_metres(track) for side, track in recording.glimpses if side == team):
-            fragments += link(glimpses.where((glimpses.places != zero).any(axis=1)), league)
+            fragments += link(glimpses.where(~is_at(glimpses.places, placeholders)), league)
         tracks |= adopt(known, team, fragments, clock, league)
     for track in tracks.values():
         track[not_playing(track, league)] = np.nan
@@ -137,6 +139,19 @@ def _with_referee(match: Match, recording: Recording, reading: Reading, clock: F
         note += f" Players that the log does not identify have numbers of ours, such as {UNIDENTIFIED}1."
     spells = infer_spells(match, alive)
     notes, score = [*match.notes, note], count_goals(spells)
+    for before, spell in pairwise(spells):
+        same_period = match.period[before.end] == match.period[spell.start]
+        near_goal = match.league.in_box(np.abs(match.ball[before.end]))
+        if (
+            spell.opening is Opening.KICK_OFF
+            and before.stoppage is not Outcome.GOAL
+            and same_period
+            and near_goal
+        ):
+            notes.append(
+                f"A kick-off at {match.time[spell.start]:.0f} s follows no goal that the positions show. "
+                "Unless a period began there, check the pitch's size."
+            )
     halves = np.bincount(np.minimum(match.period, 3), minlength=3)[1:3]
     finished = recording.final_score is not None and bool((halves > WHOLE_HALF).all())
     if finished and recording.final_score and recording.final_score != score:

@@ -15,6 +15,7 @@ from engine.reading import Reading
 OVERRUN = 1.12  # how far past the lines the bulk of a game may reach
 CLEARLY_BETTER = 0.2  # in `_misfit`
 UNUSUAL = 0.3
+LONG_ENOUGH = 30  # seconds in which somebody is sure to run
 SMALL_SIDED = 14  # players at once, at most
 ON_THE_BENCH = 4  # players who may be tracked beyond two full teams
 SAMPLES = 2000  # of each track
@@ -34,10 +35,7 @@ class Placing:
 
     def to_metres(self, places: Floats) -> Floats:
         flat = (places[:, :2] - np.array(self.centre, np.float32)) * np.array(self.scale, np.float32)
-        if self.upright:
-            flat = flat[:, ::-1] * np.array([1, -1], np.float32)
-        # Where x and y are shares of the pitch, a height is in metres all the same.
-        return np.hstack([flat, places[:, 2:] * (self.scale[0] if self.scale[0] == self.scale[1] else 1)])
+        return flat[:, ::-1] * np.array([1, -1], np.float32) if self.upright else flat
 
 
 def find_placing(recording: Recording, reading: Reading) -> Placing:
@@ -58,13 +56,13 @@ def find_placing(recording: Recording, reading: Reading) -> Placing:
     if not fitting:
         raise PlayscribeError(f"{extent}, which fits no pitch that is known or was given; {ADVICE}")
     steps = _running_steps(followed)
-    possible = [
-        (misfit, each) for misfit, each in fitting if _pace(each, steps) < 1.5 * each.league.sprint_speed
-    ]
+    lasts = np.ptp(recording.frames) > LONG_ENOUGH
+    possible = [(misfit, each) for misfit, each in fitting if _is_pace_possible(each, steps, lasts)]
     if not possible:
+        likeliest = fitting[0][1]
         raise PlayscribeError(
-            f"read as {_describe(fitting[0][1])}, players run at {_pace(fitting[0][1], steps):.0f} m/s; "
-            "check that time is in seconds, or set --rate, --league or --pitch"
+            f"read as {_describe(likeliest)}, players run at {_pace(likeliest, steps, 0.9):.2g} m/s; "
+            f"check that time is in seconds, or {ADVICE}"
         )
     (least, best), *others = possible
     for misfit, other in others:
@@ -124,7 +122,7 @@ def _misfit(placing: Placing, places: Floats) -> float:
     """Players fill a pitch, spread evenly across it, and the rearmost stand before a goal."""
     shares = placing.to_metres(places) / placing.league.half_size
     low, high = np.quantile(shares, [0.002, 0.998], axis=0)
-    if max(-low.min(), high.max()) > OVERRUN or (high - low)[0] < 0.25:
+    if max(-low.min(), high.max()) > OVERRUN or (high - low).min() < 0.25:
         return np.inf
     depth = shares[:, 0] if high[0] > -low[0] else -shares[:, 0]
     off_goal = abs(np.median(shares[depth >= np.quantile(depth, 0.98), 1]))
@@ -160,8 +158,14 @@ def _running_steps(followed: list[Track]) -> Floats:
     return np.concatenate(velocities)
 
 
-def _pace(placing: Placing, steps: Floats) -> float:
-    return float(np.quantile(norm(steps * placing.scale), 0.85))
+def _pace(placing: Placing, steps: Floats, quantile: float) -> float:
+    return float(np.quantile(norm(steps * placing.scale), quantile))
+
+
+def _is_pace_possible(placing: Placing, steps: Floats, somebody_ran: bool) -> bool:
+    sprint = placing.league.sprint_speed
+    moving, running = _pace(placing, steps, 0.5) > 0, _pace(placing, steps, 0.93) > 0.2 * sprint
+    return _pace(placing, steps, 0.85) < 1.5 * sprint and (running or not (somebody_ran and moving))
 
 
 def _is_simulated(ball: Track) -> bool:
@@ -180,7 +184,7 @@ def _sized_by_kick_off(placing: Placing, recording: Recording) -> Placing:
     league, ball = placing.league, recording.ball
     if placing.centre == (0, 0) or placing.scale[0] != placing.scale[1] or placing.upright:
         return placing
-    waiting = placing.to_metres(ball.places[: np.searchsorted(ball.times, ball.times[0] + 0.5) + 1])[:, :2]
+    waiting = placing.to_metres(ball.places[: np.searchsorted(ball.times, ball.times[0] + 0.5) + 1])
     spot = waiting[0]
     off_centre = league.scaled(0.7) < np.abs(spot).max() < league.scaled(6)
     if not off_centre or distance(spot, waiting[-1]) > league.scaled(0.2):

@@ -155,7 +155,7 @@ def _ball(
     nearest = np.full(len(clock), np.inf)
     for team, view in enumerate(views):
         if view:
-            seen = without_glitches(_in_match_frame(view.ball, team), league, np.zeros(2))
+            seen = without_glitches(_in_match_frame(view.ball, team), league, np.zeros((1, 2)))
             own = _without_stale(resample(seen, clock, league))
             # Where both teams see a ball, the team with a robot nearer to its own sees it better.
             robots = [resample(_in_match_frame(track, team), clock, league) for track in view.robots.values()]

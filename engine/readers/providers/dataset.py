@@ -94,9 +94,14 @@ def _samples(frames: list[Any]) -> tuple[Floats, dict[Any, "array[float]"]]:
     return np.array(ball, float).reshape(-1, 3), samples
 
 
+def _bounds(axis: Any) -> list[float]:
+    """As plain numbers, which those that kloppy took from XML are not."""
+    return [nan if bound is None else float(bound) for bound in (axis.min, axis.max)]
+
+
 def _in_metres(places: Floats, metadata: Any, league: League) -> Floats:
     dimensions = metadata.pitch_dimensions
-    low, high = np.array([(axis.min, axis.max) for axis in (dimensions.x_dim, dimensions.y_dim)], float).T
+    low, high = np.array([_bounds(dimensions.x_dim), _bounds(dimensions.y_dim)]).T
     if np.isnan(low + high).any():
         raise PlayscribeError("its pitch has no size; load it with a pitch length and width")
     downwards = metadata.coordinate_system.vertical_orientation == domain.VerticalOrientation.TOP_TO_BOTTOM
@@ -104,8 +109,7 @@ def _in_metres(places: Floats, metadata: Any, league: League) -> Floats:
         league.length,
         league.width * (-1 if downwards else 1),
     )
-    height = places[:, 2:] / (100 if dimensions.unit == domain.Unit.CENTIMETERS else 1)
-    return np.hstack([flat, height]).astype(np.float32)
+    return np.hstack([flat, places[:, 2:]]).astype(np.float32)
 
 
 def _member(player: Any, team: int) -> Member:
@@ -130,7 +134,7 @@ def dataset_events(dataset: Any) -> list[ProviderEvent]:
             ids(event.player),
             ids(getattr(event, "receiver_player", None)),
             event.event_type.value,
-            event.result.value if event.result else "unknown",
+            event.result.value if event.result else "",
             *(getattr(qualifier.value, "value", "") for qualifier in event.qualifiers or ()),
         )
         for event in dataset.records

@@ -33,7 +33,7 @@ def players_by_id(members: Sequence[Member]) -> dict[str, Player]:
 
 
 def provider_league(length: float | None, width: float | None, reading: Reading) -> League:
-    length, width = reading.pitch or (length or FOOTBALL.length, width or FOOTBALL.width)
+    length, width = reading.pitch or (float(length or FOOTBALL.length), float(width or FOOTBALL.width))
     if not 1 <= width <= length <= LONGEST_PITCH:
         raise PlayscribeError(f"its metadata gives a pitch of {length:g} x {width:g} m; set it with --pitch")
     return LEAGUES[reading.league or FOOTBALL.name].on_pitch(length, width)

@@ -27,6 +27,9 @@ def row_moments(columns: Columns, time_title: str, reading: Reading) -> Floats:
     else:
         raise PlayscribeError("its frames are numbered but not timed; give the frames a second with --rate")
     time = time * unit
+    steps = np.diff(time)
+    if np.count_nonzero(steps < 0) > 10 * np.count_nonzero(steps > 0):
+        raise PlayscribeError("its time runs backwards; give the time played, in rising order")
     if abs(time.min()) > MAX_SECONDS:  # a time of day, or a date
         time = time - time.min()
     if time.max() > PERIOD_SPAN / 4:
@@ -65,7 +68,12 @@ def _times(columns: Columns) -> tuple[Floats, float | None]:
     if cells.dtype == pl.String and cells.head(1).str.contains(":").any():
         parts = cells.str.replace(r"(\d),(\d)", "$1.$2").str.extract_groups(CLOCK_TIME).struct.unnest()
         columns.refuse(parts["4"].is_null(), "time", "is not a time like 45:07.2")
-        return parts.cast(pl.Float64).fill_null(0).to_numpy() @ (86400, 3600, 60, 1), 1
+        numbers = parts.cast(pl.Float64).fill_null(0).to_numpy()
+        if len(np.unique(numbers[:, 2])) > 2 and numbers[:, 3].max() <= 50 and not (numbers[:, 3] % 1).any():
+            raise PlayscribeError(
+                "its time is a timecode that counts frames; give seconds, or frames and --rate"
+            )
+        return numbers @ (86400, 3600, 60, 1), 1
     return columns.numbers("time").to_numpy(), None
 
 

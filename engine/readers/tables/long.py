@@ -107,7 +107,7 @@ def _once_each(track: Track, who: str, columns: Columns, own: Bools, stamps: Flo
     for clash in track.times[again & moved][:1]:
         line = columns.rows[LINE][int(np.flatnonzero(own & (stamps == clash))[-1])]
         raise PlayscribeError(
-            f"{columns.unit} {line}: {who} is in two places at time {period_and_time(clash)[1]:g}; if the "
-            "clock starts again, add a period column or name it with --columns period=HEADING"
+            f"{columns.unit} {line}: {who} is in two places at time {period_and_time(clash)[1]:g}; give the "
+            "time more decimals or, if the clock starts again, a period column (--columns period=HEADING)"
         )
     return track.where(~again)

@@ -87,6 +87,7 @@ def _people(stems: list[str]) -> dict[str, tuple[str, str]]:
         people[stem] = spellings.setdefault(team.casefold(), team), player
     if len(spellings) != 2:
         raise PlayscribeError(
-            f"its headings ({', '.join(stems[:3])}...) show no two teams; head them like home_7_x, home_7_y"
+            f"its headings ({', '.join(stems[:3])}...) show no two teams; head them like home_7_x, home_7_y, "
+            "or if kloppy made the table, pass its dataset"
         )
     return people
