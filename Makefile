@@ -2,12 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-# The shipped model's games. These two, and the sample, are kept out of training to score it on.
-GAMES ?= ../shared/data/rcss2d
-HELD_OUT := $(GAMES)/played/08-Alder-Damson.rcg.xz $(GAMES)/played/21-Birch-Hazel.rcg.xz
-TRAINING := $(filter-out $(HELD_OUT),$(sort $(wildcard $(GAMES)/played/*.rcg.xz)))
+# The real logs, for the shipped model and for the measurements.
+DATA ?= ../shared/data
+MEASUREMENTS := scores ratings ranking ablations
 
-.PHONY: demo test lint model scores facts benchmark
+.PHONY: demo test lint model facts benchmark $(MEASUREMENTS)
 
 demo: .venv/runtime
 	@$(BIN)/playscribe explain
@@ -22,13 +21,13 @@ lint: .venv/development
 	$(BIN)/lint-imports --no-logo
 
 model: .venv/development
-	$(BIN)/playscribe train $(TRAINING) --output perception/model.safetensors
+	$(BIN)/python -m benchmarks.recipe $(DATA)
 
-scores: .venv/development
-	$(BIN)/playscribe evaluate $(HELD_OUT) $(GAMES)/sample.rcg.xz
+$(MEASUREMENTS): .venv/development
+	$(BIN)/python -m benchmarks.$@ $(DATA)
 
 facts: .venv/runtime
-	$(BIN)/python -m benchmarks.facts $(GAMES)/..
+	$(BIN)/python -m benchmarks.facts $(DATA)
 
 benchmark: .venv/runtime
 	$(BIN)/python benchmarks/speed.py $(LOGS)

@@ -59,15 +59,20 @@ def with_options(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], 
     return decorate
 
 
-def analysing(
+def plays(
     playbook: Annotated[
         list[Path] | None, typer.Option(help="Add a .play file, or a folder of them. Repeatable.")
     ] = None,
     no_library: Annotated[bool, typer.Option("--no-library", help="Leave the shipped plays out.")] = False,
+) -> dict[str, Any]:
+    return {"playbook": playbook or [], "library": not no_library}
+
+
+def modelling(
     model: Model = None,
     roster: Annotated[Path | None, typer.Option(help="A table of players' names.")] = None,
 ) -> dict[str, Any]:
-    return {"playbook": playbook or [], "library": not no_library, "model": model, "roster": roster}
+    return {"model": model, "roster": roster}
 
 
 def reading(
@@ -109,7 +114,7 @@ def _numbers(text: str | None, separator: str, example: str, option: str) -> lis
 
 
 @app.command(epilog="Example: playscribe explain game.rcg.gz --at 6:12")
-@with_options(analysing, reading)
+@with_options(plays, modelling, reading)
 def explain(
     log: Log = None,
     episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
@@ -124,7 +129,7 @@ def explain(
 
 
 @app.command(epilog="Example: playscribe episodes game.rcg.gz --team Alder --outcome shot")
-@with_options(analysing, reading)
+@with_options(plays, modelling, reading)
 def episodes(
     logs: Logs = None,
     team: Team = None,
@@ -150,10 +155,46 @@ def episodes(
 
 
 @app.command(epilog="Example: playscribe match *.rcg.gz --team Alder --playbook our-plays")
-@with_options(analysing, reading)
+@with_options(plays, modelling, reading)
 def match(logs: Logs = None, team: Team = None, json: Json = False, **options: Any) -> None:
     """Find the playbook's plays in logs."""
     _show(playscribe.match(*logs or [], team=team, **options), json)
+
+
+@app.command(epilog="Example: playscribe rate season/*.rcg.gz --team Alder")
+@with_options(modelling, reading)
+def rate(
+    logs: Logs = None,
+    team: Annotated[str | None, _text("NAME", "Only this team's players.")] = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Rank players by how much their movements helped their team to attack."""
+    _show(playscribe.rate(*logs or [], team=team, **options), json)
+
+
+@app.command(epilog="Example: playscribe moment game.rcg.gz --at 6:12")
+@with_options(modelling, reading)
+def moment(
+    at: Annotated[str, _text("M:SS", "The time.")],
+    log: Log = None,
+    period: Annotated[int | None, _text("N", "The period, if the clock starts again.")] = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Show each player's likely and best movements at one time, and the ground that each commands."""
+    _show(playscribe.moment(log, at=at, period=period, **options), json)
+
+
+@app.command(epilog="Example: playscribe export game.rcg.gz -o frames.parquet")
+@with_options(modelling, reading)
+def export(
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .parquet or .csv file.")],
+    log: Log = None,
+    **options: Any,
+) -> None:
+    """Write every frame, with each player's intention, ratings and forecast."""
+    playscribe.export(log, output, **options)
 
 
 @app.command(epilog="Example: playscribe train games/*.rcg.gz -o ours.safetensors")
@@ -161,15 +202,19 @@ def match(logs: Logs = None, team: Team = None, json: Json = False, **options: A
 def train(
     logs: OwnLogs,
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to write the model.")],
-    epochs: Annotated[int, typer.Option(help="Passes over the games.")] = playscribe.EPOCHS,
+    model: Annotated[
+        Path | None, typer.Option(help="The model to fine-tune. Default: the shipped one.")
+    ] = None,
+    preset: Annotated[str | None, _text("NAME", "Train a new network instead: default or paper.")] = None,
+    epochs: Annotated[int | None, typer.Option(help="Passes over the games.")] = None,
     seed: int = 0,
     **options: Any,
 ) -> None:
-    """Train a new model on logs."""
+    """Fine-tune a model on logs, with or without labels. Run it again to go on after an interruption."""
     progress = logging.getLogger("playscribe")
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)
-    playscribe.train(*logs, output=output, epochs=epochs, seed=seed, **options)
+    playscribe.train(*logs, output=output, model=model, preset=preset, epochs=epochs, seed=seed, **options)
 
 
 @app.command(epilog="Example: playscribe evaluate unseen/*.rcg.gz --model ours.safetensors")

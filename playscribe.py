@@ -10,11 +10,15 @@ Results print as text and have `to_json()`. Bad input raises `PlayscribeError`.
 
 # Each verb imports its work when it is called, so that importing this module is quick.
 
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from engine.errors import PlayscribeError
 from explain.options import Log, Options, ReadingOptions, Source
-from explain.results import Episode, EpisodeList, Evaluation, Explanation, Matches, Result, Sighting
+from explain.rating_results import Evaluation, Moment, Ranking
+from explain.results import Episode, EpisodeList, Explanation, Matches, Result, Sighting
+
+if TYPE_CHECKING:
+    import polars as pl
 
 __all__ = [
     "Episode",
@@ -22,19 +26,22 @@ __all__ = [
     "Evaluation",
     "Explanation",
     "Matches",
+    "Moment",
     "Options",
     "PlayscribeError",
+    "Ranking",
     "ReadingOptions",
     "Result",
     "Sighting",
     "episodes",
     "evaluate",
     "explain",
+    "export",
     "match",
+    "moment",
+    "rate",
     "train",
 ]
-
-EPOCHS = 70
 
 
 def explain(
@@ -75,13 +82,44 @@ def match(*logs: Log, team: str | None = None, **options: Unpack[Options]) -> Ma
     return match_plays(logs, team, options)
 
 
+def rate(*logs: Log, team: str | None = None, **options: Unpack[Options]) -> Ranking:
+    """Players ranked by the advantage of their movements, with each one's best and worst moments."""
+    from explain.verbs import rate_players
+
+    return rate_players(logs, team, options)
+
+
+def moment(
+    log: Log | None = None, *, at: str | float, period: int | None = None, **options: Unpack[Options]
+) -> Moment:
+    """Each player's likely movements at one time, the best of them, and the ground that each commands."""
+    from explain.verbs import look_at
+
+    return look_at(log, at, period, options)
+
+
+def export(
+    log: Log | None = None, output: Source | None = None, **options: Unpack[Options]
+) -> "pl.DataFrame":
+    """A row for each frame and player. It also goes to `output`, a .parquet or .csv file, if given."""
+    from explain.verbs import export_frames
+
+    return export_frames(log, output, options)
+
+
 def train(
-    *logs: Log, output: Source, epochs: int = EPOCHS, seed: int = 0, **options: Unpack[ReadingOptions]
+    *logs: Log,
+    output: Source,
+    model: Source | None = None,
+    preset: str | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    **options: Unpack[ReadingOptions],
 ) -> None:
-    """Train a new model and write it to `output`. Progress goes to the `playscribe` logger."""
+    """Fine-tune `model` or the shipped one, or train a `preset`. The `playscribe` logger has progress."""
     from explain.learning import train_on
 
-    train_on(logs, output, epochs, seed, options)
+    train_on(logs, output, model, preset, epochs, seed, options)
 
 
 def evaluate(*logs: Log, model: Source | None = None, **options: Unpack[ReadingOptions]) -> Evaluation:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, stretches
+from engine.arrays import Floats, Ints, stretches
 from engine.episodes import Episode
 from engine.match import Match
 from engine.vocabulary import FINER_WORDS, INTENTION_WORDS, KEEP_SHAPE
@@ -12,16 +12,18 @@ from engine.vocabulary import FINER_WORDS, INTENTION_WORDS, KEEP_SHAPE
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """The network's view of each live frame, from the past alone. NaN where the ball is dead."""
+    """The network's view of each live frame; NaN where the ball is dead. Only the last two look ahead."""
 
+    on_ball: Floats  # (frame,) a running guess at the team that has it
     threat: Floats  # (frame, team) this possession will take the ball to the penalty area
     chance: Floats  # (frame, team) it will end in a shot or a goal
-    moves: Floats  # (frame, player, MOVES) over the next second
     ball_actions: Floats  # (frame, player, BALL_ACTIONS) within two seconds
     receive: Floats  # (frame, player) the next of the team to get the ball
+    receive_value: Floats  # (frame, player) the team's chance if so
     forecast: Floats  # (frame, player, xy) the place 3 s later
     attention: Floats  # (frame, player) weight in the rating of the team on the ball
-    advantage: Floats  # (frame, player) of the movement then made, for the player's own team; looks ahead
+    recall: Floats  # (frame, team) the weight that later ratings give this frame; 1 is an even share
+    advantage: Floats  # (frame, player) of the movement then made, for the player's own team
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Timeline:
     match: Match
     episodes: tuple[Episode, ...]
     intentions: Floats  # (frame, player, word) probabilities; all zero where nobody was tagged
+    tags: Ints  # (frame, player) the word chosen; negative where nobody was tagged
     words: tuple[str, ...] = INTENTION_WORDS
     ratings: Ratings | None = None
 
@@ -55,13 +58,15 @@ class Timeline:
         total: Floats = self.intentions[frames, player][:, columns].sum(axis=1, dtype=np.float32)
         return total
 
+    def certainty(self, frames: slice) -> Floats:
+        """`(frame, player)` the probability of the word chosen."""
+        chosen = np.take_along_axis(self.intentions[frames], self.tags[frames][..., None], axis=2)
+        return chosen[..., 0].astype(np.float32)
+
     def spans(self, frames: slice) -> list[IntentionSpan]:
-        """Each player's likeliest intentions over these frames, in order of time."""
-        block = self.intentions[frames].astype(np.float32)
-        likeliest = block.argmax(axis=2)
-        best = np.take_along_axis(block, likeliest[..., None], axis=2)[..., 0]
-        tags = np.where(best > 0, likeliest, -1)
-        totals = np.cumsum(np.vstack([np.zeros_like(best[:1]), best]), axis=0, dtype=np.float64)
+        """Each player's intentions over these frames, in order of time."""
+        tags, certainty = self.tags[frames], self.certainty(frames)
+        totals = np.cumsum(np.vstack([np.zeros_like(certainty[:1]), certainty]), axis=0, dtype=np.float64)
         spans = [
             IntentionSpan(
                 player,
@@ -70,7 +75,7 @@ class Timeline:
                 self.words[tags[first, player]],
                 float(totals[last + 1, player] - totals[first, player]) / (last + 1 - first),
             )
-            for player in range(tags.shape[1])
+            for player in np.flatnonzero(tags.max(axis=0) >= 0).tolist()
             for first, last in stretches(tags[:, player])
             if tags[first, player] >= 0
         ]

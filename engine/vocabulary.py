@@ -1,7 +1,7 @@
 """The words that the tagger, the playbook language and the prose share."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from math import inf
 
 
@@ -71,6 +71,16 @@ class Phase(StrEnum):
     SWITCH = "switch"  # possession has just changed
 
 
+class Aim(Enum):
+    """Whom an intention is about."""
+
+    RECEIVER = auto()
+    PASSER = auto()
+    CARRIER = auto()  # the opponent at the ball
+    TEAM_MATE = auto()  # the one at the ball
+    MARKER = auto()  # the nearest opponent
+
+
 @dataclass(frozen=True)
 class Intention:
     word: str
@@ -78,39 +88,57 @@ class Intention:
     logged: bool = False  # robots record it; the other words refine KEEP_SHAPE by rule
     with_ball: bool | None = None  # only for the team in possession, or only against it
     telling: bool = True  # it says something that the passes and shots do not
+    aim: Aim | None = None
+    momentary: bool = False  # it may last for a single frame
 
 
 KEEP_SHAPE = "keep_shape"
 INTENTIONS = (
     Intention(KEEP_SHAPE, "keeping the team's shape", logged=True, telling=False),
     Intention("chase_ball", "chasing the ball", logged=True),
-    Intention("receive", "running to meet the pass", logged=True, with_ball=True),
-    Intention("dribble", "running with the ball", logged=True, with_ball=True, telling=False),
-    Intention("hold_ball", "shielding the ball", logged=True, with_ball=True),
-    Intention("pass", "lining up a pass", logged=True, with_ball=True, telling=False),
-    Intention("shoot", "lining up a shot", logged=True, with_ball=True, telling=False),
-    Intention("clear", "trying to clear", logged=True, telling=False),
-    Intention("tackle", "going in for a tackle", logged=True, with_ball=False),
-    Intention("get_free", "pulling away from a marker", logged=True, with_ball=True),
-    Intention("block", "blocking the way forward", logged=True, with_ball=False),
+    Intention("receive", "running to meet the pass", logged=True, with_ball=True, aim=Aim.PASSER),
+    Intention("dribble", "running with the ball", logged=True, with_ball=True, telling=False, momentary=True),
+    Intention("hold_ball", "shielding the ball", logged=True, with_ball=True, momentary=True),
+    Intention(
+        "pass",
+        "lining up a pass",
+        logged=True,
+        with_ball=True,
+        telling=False,
+        aim=Aim.RECEIVER,
+        momentary=True,
+    ),
+    Intention("shoot", "lining up a shot", logged=True, with_ball=True, telling=False, momentary=True),
+    Intention("clear", "trying to clear", logged=True, telling=False, momentary=True),
+    Intention(
+        "tackle", "going in for a tackle", logged=True, with_ball=False, aim=Aim.CARRIER, momentary=True
+    ),
+    Intention("get_free", "pulling away from a marker", logged=True, with_ball=True, aim=Aim.MARKER),
+    Intention("block", "blocking the way forward", logged=True, with_ball=False, aim=Aim.CARRIER),
     Intention("offside_trap", "stepping up for offside", logged=True, with_ball=False),
     Intention("run_deep", "running in behind", with_ball=True),
     Intention("run_inside", "cutting inside", with_ball=True),
     Intention("run_outside", "pulling wide", with_ball=True),
-    Intention("offer", "coming short to offer a pass", with_ball=True),
-    Intention("make_space", "drawing a defender away", with_ball=True),
+    Intention("offer", "coming short to offer a pass", with_ball=True, aim=Aim.TEAM_MATE),
+    Intention("make_space", "drawing a defender away", with_ball=True, aim=Aim.MARKER),
     Intention("rest_defence", "staying back against a counter", with_ball=True, telling=False),
-    Intention("press", "pressing the ball", with_ball=False),
-    Intention("mark", "marking tightly", with_ball=False),
-    Intention("hold_up", "dropping off to slow the attack", with_ball=False),
-    Intention("force_wide", "showing the ball outside", with_ball=False),
-    Intention("cover", "covering behind the challenge", with_ball=False),
+    Intention("press", "pressing the ball", with_ball=False, aim=Aim.CARRIER),
+    Intention("mark", "marking tightly", with_ball=False, aim=Aim.MARKER),
+    Intention("hold_up", "dropping off to slow the attack", with_ball=False, aim=Aim.CARRIER),
+    Intention("force_wide", "showing the ball outside", with_ball=False, aim=Aim.CARRIER),
+    Intention("cover", "covering behind the challenge", with_ball=False, aim=Aim.TEAM_MATE),
     Intention("defend_line", "holding the back line", with_ball=False, telling=False),
     Intention("defend_area", "guarding the box", with_ball=False, telling=False),
 )
-INTENTION_WORDS = tuple(intention.word for intention in INTENTIONS)
-LOGGED_WORDS = tuple(intention.word for intention in INTENTIONS if intention.logged)
-FINER_WORDS = tuple(intention.word for intention in INTENTIONS if not intention.logged)
+INTENTION_WORDS = tuple(each.word for each in INTENTIONS)
+FINER_WORDS = tuple(each.word for each in INTENTIONS if not each.logged)
+_BY_WORD = {each.word: each for each in INTENTIONS}
+
+
+def intention(word: str) -> Intention:
+    """A built-in one, or else one that a user's labels brought."""
+    return _BY_WORD.get(word) or Intention(word, f"trying to {word.replace('_', ' ')}", logged=True)
+
 
 BALL_ACTIONS = ("none", "dribble", "pass", "receive", "shoot")
 # As the player's own team sees the pitch, clockwise from straight ahead.

@@ -11,7 +11,7 @@ from engine.match import Match
 from engine.readers import SAMPLE, log_name, read_log
 from engine.situation.formations import Formation, find_formations
 from engine.timeline import Timeline
-from explain.options import Log, Options, for_reader, refuse_unknown
+from explain.options import Log, Options, distinct, for_reader, refuse_unknown
 from grammar.plays import Playbook
 from perception.model import Model, load_model
 from perception.perceive import perceive
@@ -50,11 +50,11 @@ class Analysis:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        leagues = self.model.card["leagues"]
-        if self.match.league.name in leagues:
+        if self.match.league.name in self.model.card["at_home_in"]:
             return self.match.notes
-        learned = " and ".join(leagues)
-        caveat = f"The model learned from {learned} games, so its intentions and ratings are rough here."
+        learned = " and ".join(self.model.card["at_home_in"])
+        source = f"mostly from {learned} games" if learned else "from little play"
+        caveat = f"The model learned {source}, so its intentions and ratings are rough here."
         return (*self.match.notes, caveat)
 
 
@@ -63,7 +63,7 @@ def analyse(logs: Sequence[Log], options: Options) -> Iterator[Analysis]:
     refuse_unknown(options, Options)
     given = options.get("playbook", ())
     paths = [given] if isinstance(given, str | PathLike) else given
-    playbook = load_playbook([Path(path) for path in paths], options.get("library", True))
     model = load_model(options.get("model"))
-    for name, log in [(log_name(log), log) for log in logs] or [(SAMPLE.name, SAMPLE)]:
+    playbook = load_playbook([Path(path) for path in paths], options.get("library", True), model.words)
+    for name, log in [(log_name(log), log) for log in distinct(logs)] or [(SAMPLE.name, SAMPLE)]:
         yield Analysis(name, read_log(log, for_reader(options)), playbook, model)

@@ -8,52 +8,76 @@ from typing import TYPE_CHECKING
 
 from engine.errors import PlayscribeError
 from engine.readers.files import naming
-from explain import results
-from explain.options import Log, ReadingOptions, Source, for_reader, refuse_unknown
-from perception.model import load_model
+from engine.vocabulary import INTENTION_WORDS
+from explain import rating_results
+from explain.options import Log, ReadingOptions, Source, distinct, for_reader, refuse_unknown
+from perception.model import Model, is_model, load_model
 
 if TYPE_CHECKING:
     from perception.training.games import Game
 
+FINE_TUNING_EPOCHS, NEW_NETWORK_EPOCHS = 15, 105
 
-def train_on(logs: Sequence[Log], output: Source, epochs: int, seed: int, options: ReadingOptions) -> None:
+
+def train_on(
+    logs: Sequence[Log],
+    output: Source,
+    model: Source | None,
+    preset: str | None,
+    epochs: int | None,
+    seed: int,
+    options: ReadingOptions,
+) -> None:
     path = Path(output)
-    if epochs < 1 or seed < 0:
+    if (epochs is not None and epochs < 1) or not 0 <= seed < 2**63:
         raise PlayscribeError("there must be at least one epoch, and the seed cannot be negative")
-    if path.exists():
-        try:
-            load_model(path)
-        except PlayscribeError:
-            raise PlayscribeError(f"{path}: it exists and is not a model, so it is left as it is") from None
+    if model is not None and preset is not None:
+        raise PlayscribeError("a preset starts a new network, so it does not go with a model to fine-tune")
+    if path.exists() and not is_model(path):
+        raise PlayscribeError(f"{path}: it exists and is not a model, so it is left as it is")
     with naming(path), TemporaryFile(dir=path.parent):  # better to fail now than after the training
         pass
     with _train_extra():
+        from perception.training.network import PRESETS
         from perception.training.train import train_model
-    train_model(_games(logs, options), epochs, seed).save(path)
+    if preset is not None and preset not in PRESETS:
+        raise PlayscribeError(f"there is no preset `{preset}`; there are {', '.join(PRESETS)}")
+    start = load_model(model) if preset is None else PRESETS[preset]
+    words = list(start.words if isinstance(start, Model) else INTENTION_WORDS)
+    games = _games(logs, options, words)
+    checkpoint = path.with_name(f"{path.name}.checkpoint")
+    epochs = epochs or (FINE_TUNING_EPOCHS if preset is None else NEW_NETWORK_EPOCHS)
+    train_model(games, tuple(words), start, epochs, seed, checkpoint).save(path)
+    checkpoint.unlink(missing_ok=True)
 
 
 def evaluate_on(
     logs: Sequence[Log], model_path: Source | None, options: ReadingOptions
-) -> results.Evaluation:
+) -> rating_results.Evaluation:
     with _train_extra():
-        from perception.training.evaluate import evaluate_model
-    model, games = load_model(model_path), _games(logs, options)
-    seen = [game.name for game in games if game.name in model.card["games"]]
-    return results.Evaluation(
-        notes=tuple(
-            f"The model was trained on a log called {name}, so these scores flatter it." for name in seen
-        ),
-        scores=tuple(evaluate_model(model, games)),
-    )
+        from perception.training.measures import evaluate_model
+    model = load_model(model_path)
+    words = list(model.words)
+    games = _games(logs, options, words)
+    trained_on = {name.partition(" from ")[0] for name in model.card["games"]} | set(model.card["games"])
+    notes = [
+        f"The model was trained on a log called {g.name}, so these scores flatter it."
+        for g in games
+        if g.name in trained_on
+    ]
+    notes += [f"The model does not know the intention `{word}`." for word in words[len(model.words) :]]
+    if not (scores := evaluate_model(model, games)):
+        raise PlayscribeError("the logs have no live play to score")
+    return rating_results.Evaluation(tuple(notes), tuple(scores))
 
 
-def _games(logs: Sequence[Log], options: ReadingOptions) -> list["Game"]:
+def _games(logs: Sequence[Log], options: ReadingOptions, words: list[str]) -> list["Game"]:
     from perception.training.games import load_game
 
     refuse_unknown(options, ReadingOptions)
     if not logs:
         raise PlayscribeError("name at least one log")
-    return [load_game(log, for_reader(options)) for log in logs]
+    return [load_game(log, for_reader(options), words) for log in distinct(logs)]
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, Protocol, TypedDict, get_type_hints
 
 Source = str | PathLike[str]
@@ -53,3 +54,10 @@ def refuse_unknown(options: ReadingOptions, kind: type) -> None:
     """A misspelt keyword must not pass for the default."""
     if unknown := sorted(options.keys() - get_type_hints(kind).keys()):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+
+
+def distinct(logs: Sequence[Log]) -> list[Log]:
+    """Patterns that overlap name a file twice, and it must not count twice."""
+    return list(
+        {Path(log).resolve() if isinstance(log, str | PathLike) else id(log): log for log in logs}.values()
+    )

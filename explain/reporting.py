@@ -6,15 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from engine.actions import OWN_GOAL
+from engine.aims import find_target
 from engine.episodes import Episode
 from engine.timeline import IntentionSpan
-from engine.vocabulary import BALL_ACTIONS
+from engine.vocabulary import BALL_ACTIONS, intention
 from explain import results
 from explain.analysis import Analysis
+from explain.attention import key_moments, key_players
 from explain.clock import format_clock
 from explain.fact_reporting import FactReporter
 from explain.prose.plan import Plan, plan_episode
-from explain.prose.story import PHRASES, tell_episode
+from explain.prose.story import tell_episode
 from explain.prose.telling import Telling
 from playbook.matcher import Sighting
 
@@ -56,13 +58,17 @@ class Reporter:
             threat=_rounded(timeline.rated.threat[episode.frames, episode.team].max()),
             turning_point=self._turning_point(plan),
             key_moment=self.facts.time(key_moment),
+            key_players=tuple(
+                results.KeyPlayer(*self.facts.who(p), _rounded(w)) for p, w in key_players(timeline, episode)
+            ),
+            key_moments=tuple(map(self.facts.time, key_moments(timeline, episode))),
             actions=self.facts.actions(episode),
             touches=self.facts.touches(episode),
             possession=self.facts.possession(episode),
             phases=self.facts.phases(episode),
             formations=self.facts.formations_in(episode, analysis.formations),
             labels=self.facts.labels(episode),
-            intentions=tuple(map(self._intention, spans)),
+            intentions=tuple(self._intention(episode, span) for span in spans),
             ratings=self._ratings(episode, key_moment),
             plays=tuple(map(self.sighting, sightings)),
             near_misses=tuple(map(self.sighting, analysis.near_misses(episode))),
@@ -91,9 +97,15 @@ class Reporter:
             broke_at=sighting.broke_at,
         )
 
-    def _intention(self, span: IntentionSpan) -> results.Intention:
-        times = self.facts.time(span.start), self.facts.time(span.end)
-        return results.Intention(*times, *self.facts.who(span.player), span.word, _rounded(span.probability))
+    def _intention(self, episode: Episode, span: IntentionSpan) -> results.Intention:
+        target = find_target(self.analysis.timeline, episode, span)
+        return results.Intention(
+            *self.facts.times(span.start, span.end),
+            *self.facts.who(span.player),
+            span.word,
+            _rounded(span.probability),
+            None if target is None else self.facts.id(target),
+        )
 
     def _turning_point(self, plan: Plan) -> results.TurningPoint | None:
         if (turning := plan.turning_point) is None:
@@ -114,7 +126,7 @@ class Reporter:
         return telling.say(
             "remark.best_movement",
             player=telling.view.full_name(movement.span.player),
-            phrase=PHRASES[movement.span.word],
+            phrase=intention(movement.span.word).phrase,
             time=format_clock(self.facts.time(movement.span.start)),
             advantage=f"{movement.advantage:+.2f}",
         )
@@ -132,6 +144,7 @@ class Reporter:
                     zip(BALL_ACTIONS, map(_rounded, ratings.ball_actions[moment, player]), strict=True)
                 ),
                 receive=_rounded(ratings.receive[moment, player]),
+                receive_value=_rounded(ratings.receive_value[moment, player]),
             )
             for player in np.flatnonzero(self.analysis.match.seen[moment]).tolist()
         )

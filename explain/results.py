@@ -9,11 +9,9 @@ from io import StringIO
 
 from rich.console import Group, RenderableType
 
-from engine.errors import printable
 from explain.clock import format_clock
 from explain.facts import Action, Formation, Label, Phase, Player, Possession, Touches
-from explain.terminal import line, plain, table
-from perception.score import Score
+from explain.terminal import inert, line, noted, plain, table
 
 SCHEMA = 1
 ENDINGS = {
@@ -52,6 +50,14 @@ class Intention:
     player: str
     intention: str
     probability: float
+    target: str | None
+
+
+@dataclass(frozen=True)
+class KeyPlayer:
+    team: str
+    player: str
+    attention: float
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,7 @@ class PlayerRating:
     attention: float
     ball_actions: dict[str, float]  # probabilities at the episode's `key_moment`
     receive: float
+    receive_value: float
 
 
 @dataclass(frozen=True)
@@ -124,6 +131,8 @@ class Episode(Result):
     threat: float  # at its highest
     turning_point: TurningPoint | None
     key_moment: float
+    key_players: tuple[KeyPlayer, ...]
+    key_moments: tuple[float, ...]
     actions: tuple[Action, ...]
     touches: tuple[Touches, ...]
     possession: tuple[Possession, ...]
@@ -171,7 +180,7 @@ class Explanation(Result):
     def __rich__(self) -> RenderableType:
         title = line(f"{self.teams[0]} {self.score[0]}-{self.score[1]} {self.teams[1]}", "bold")
         episodes = [part for episode in self.episodes for part in (line(""), episode)]
-        return Group(title, line(self.summary), *_notes(self.notes), *episodes)
+        return Group(title, line(self.summary), *noted(self.notes), *episodes)
 
 
 @dataclass(frozen=True)
@@ -195,7 +204,7 @@ class EpisodeList(Result):
         listing = _by_log(
             ("Episode", "Time", "Team", "Opening", "Outcome", "Plays"), rows, "No episode fits."
         )
-        return Group(listing, *_notes(self.notes))
+        return Group(listing, *noted(self.notes))
 
     def to_clips(self, offset: float = 0) -> str:
         """CSV for a video tool. `offset` is the video's time, in seconds, when the log's clock reads zero."""
@@ -204,7 +213,7 @@ class EpisodeList(Result):
         writer.writerow(["start", "end", "period", "episode", "team", "outcome", "log", "text"])
         for e in self.episodes:
             times = (f"{max(time + offset, 0):.1f}" for time in (e.start, e.end))
-            writer.writerow([*times, e.period, e.id, *map(_inert, (e.team, e.outcome, e.log, e.text))])
+            writer.writerow([*times, e.period, e.id, *map(inert, (e.team, e.outcome, e.log, e.text))])
         return output.getvalue().removesuffix("\n")
 
 
@@ -228,24 +237,7 @@ class Matches(Result):
             order = sorted(seen, key=lambda key: (key[0], -seen[key], key[1]))
             totals = [(*key, str(seen[key]), str(broken[key])) for key in order]
             parts += [line(""), table(("Team", "Play", "Seen", "Broke off"), totals)]
-        return Group(*parts, *_notes(self.notes))
-
-
-@dataclass(frozen=True)
-class Evaluation(Result):
-    notes: tuple[str, ...]
-    scores: tuple[Score, ...]
-
-    def __rich__(self) -> RenderableType:
-        rows = [
-            (s.measure, f"{s.model:.2f}", f"{s.baseline:.2f} ({s.baseline_name})", f"{s.samples:,}")
-            for s in self.scores
-        ]
-        return Group(table(("Measure", "Model", "Baseline", "Samples"), rows), *_notes(self.notes))
-
-
-def _notes(notes: tuple[str, ...]) -> list[RenderableType]:
-    return [line(f"Note: {note}", "yellow") for note in notes]
+        return Group(*parts, *noted(self.notes))
 
 
 def _by_log(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]], if_empty: str) -> RenderableType:
@@ -254,8 +246,3 @@ def _by_log(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]], if_empty
         return line(if_empty)
     first = int(len({row[0] for row in rows}) == 1)
     return table(("Log", *headings)[first:], (row[first:] for row in rows))
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)

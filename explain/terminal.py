@@ -30,3 +30,12 @@ def plain(renderable: RenderableType) -> str:
     output = StringIO()
     Console(file=output, width=UNWRAPPED, color_system=None, force_jupyter=False).print(renderable)
     return "\n".join(row.rstrip() for row in output.getvalue().splitlines())
+
+
+def noted(notes: Iterable[str]) -> list[RenderableType]:
+    return [line(f"Note: {note}", "yellow") for note in notes]
+
+
+def inert(cell: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)

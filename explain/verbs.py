@@ -1,13 +1,22 @@
 """What the public verbs do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.errors import PlayscribeError
 from explain import results, selection
 from explain.analysis import Analysis, analyse
-from explain.options import Log, Options
+from explain.clock import parse_clock
+from explain.moments import describe_moment
+from explain.options import Log, Options, Source
 from explain.prose.summary import summarise
+from explain.ranking import rank_players
+from explain.rating_results import Moment, Ranking
 from explain.reporting import Reporter
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def explain_log(
@@ -67,3 +76,36 @@ def match_plays(logs: Sequence[Log], team: str | None, options: Options) -> resu
 
 def _notes(analysis: Analysis, logs: Sequence[Log]) -> list[str]:
     return [f"{analysis.log}: {note}" if len(logs) > 1 else note for note in analysis.notes]
+
+
+def rate_players(logs: Sequence[Log], team: str | None, options: Options) -> Ranking:
+    notes: list[str] = []
+
+    def analyses() -> Iterator[Analysis]:
+        for analysis, _ in selection.with_team(analyse(logs, options), team):
+            notes.extend(_notes(analysis, logs))
+            yield analysis
+
+    players = rank_players(analyses(), team)
+    return Ranking(tuple(notes), players)
+
+
+def look_at(log: Log | None, at: str | float, period: int | None, options: Options) -> Moment:
+    [analysis] = analyse([] if log is None else [log], options)
+    episodes = [e for e in analysis.timeline.episodes if period in (None, analysis.match.period[e.start])]
+    found = selection.at_time(analysis, episodes, at)
+    if len({analysis.match.period[episode.start] for episode in found}) > 1:
+        raise PlayscribeError(f"{analysis.log}: its clock shows {at} in several periods; give --period")
+    return describe_moment(analysis, found[0], parse_clock(at))
+
+
+def export_frames(log: Log | None, output: Source | None, options: Options) -> "pl.DataFrame":
+    from explain.exporting import check_output, frame_table, write_table  # it imports polars
+
+    if output is not None:
+        check_output(Path(output))
+    [analysis] = analyse([] if log is None else [log], options)
+    table = frame_table(analysis)
+    if output is not None:
+        write_table(table, Path(output))
+    return table

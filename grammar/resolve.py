@@ -15,13 +15,13 @@ MAX_STEPS = 32
 SITUATIONS = [opening.value for opening in Opening if opening is not Opening.TURNOVER]
 
 
-def resolve(groups: Sequence[Sequence[PlayFile]]) -> list[Playbook]:
+def resolve(groups: Sequence[Sequence[PlayFile]], intentions: Sequence[str]) -> list[Playbook]:
     """A playbook for each group of files. A file can use the words of its group and of those before."""
     earlier: list[list[Scope]] = []
     playbooks = []
     for files in groups:
         _refuse_repeats("play", (play.name for file in files for play in file.plays))
-        scopes = {file: Scope(_zones(file.zones)) for file in files}
+        scopes = {file: Scope(_zones(file.zones), intentions) for file in files}
         earlier = [list(scopes.values()), *earlier]
         for scope in scopes.values():
             scope.outer = earlier

@@ -18,6 +18,7 @@ class Scope:
     """A word is looked for in the file itself, then in each of the `outer` groups of files in turn."""
 
     zones: dict[str, Zone] = field(default_factory=dict)
+    intentions: Sequence[str] = INTENTION_WORDS
     patterns: list[Pattern] = field(default_factory=list)
     outer: list[list["Scope"]] = field(default_factory=list)
     _expansions: dict[Definition, list[Beat]] = field(default_factory=dict)
@@ -96,7 +97,7 @@ class Scope:
             for word in pattern.fillers(sentence, DISTANCE):
                 clause = replace(clause, distance=_distance(word))
             for word in pattern.fillers(sentence, INTENTION):
-                clause = replace(clause, intention=_intention(word))
+                clause = replace(clause, intention=_intention(word, self.intentions))
             return [Beat((clause,))]
         parameters = [word.key for word in pattern.fillers(pattern.meaning.heading, PLAYER)]
         given = dict(zip(parameters, players, strict=True))
@@ -153,7 +154,7 @@ def _distance(word: Word) -> Distance:
     return Distance(word.amount, of_pitch=word.unit == "%")
 
 
-def _intention(word: Word) -> str:
-    if word.key not in INTENTION_WORDS:
-        raise word.place.error(f"`{word.text}` is not an intention{did_you_mean(word.key, INTENTION_WORDS)}")
+def _intention(word: Word, known: Sequence[str]) -> str:
+    if word.key not in known:
+        raise word.place.error(f"`{word.text}` is not an intention{did_you_mean(word.key, known)}")
     return word.key

@@ -1,7 +1,7 @@
 """A trained model and its file: safetensors, holding the weights, their ONNX export and the CRF."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -13,13 +13,13 @@ import safetensors.numpy
 
 from engine.arrays import Floats
 from engine.errors import PlayscribeError
-from engine.readers.files import naming
+from engine.readers.files import naming, write_whole
 from engine.vocabulary import INTENTION_WORDS
-from perception.crf import Crf
 from perception.heads import Heads
 from perception.scene import Scene
+from perception.tagging import Chain
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).with_name("model.safetensors")
 WEIGHTS = "weights."
 
@@ -28,8 +28,9 @@ WEIGHTS = "weights."
 class Model:
     onnx: bytes
     weights: dict[str, Floats]  # the same network for torch, to train on from
-    crf: Crf
-    card: dict[str, Any]  # how it was made: `network`, `leagues`, `games`, `epochs`, `seed`
+    chain: Chain
+    words: tuple[str, ...]  # the built-in intentions, and then any of its own
+    card: dict[str, Any]  # how it was made: `network`, `leagues`, `games`, `tagger`, `epochs`, `seed`...
 
     @cached_property
     def _session(self) -> Any:
@@ -45,21 +46,28 @@ class Model:
 
     def run(self, scene: Scene) -> Heads:
         """The network over one unbroken stretch of frames."""
-        outputs = self._session.run(None, {name: values[None] for name, values in scene._asdict().items()})
+        inputs = {each.name: getattr(scene, each.name)[None] for each in self._session.get_inputs()}
+        outputs = self._session.run(None, inputs)
         return Heads(*(output[0] for output in outputs))
 
     def save(self, path: Path) -> None:
         tensors = {
             "onnx": np.frombuffer(self.onnx, np.uint8),
-            "crf.states": self.crf.states,
-            "crf.transitions": self.crf.transitions,
+            **{f"chain.{name}": values for name, values in vars(self.chain).items()},
             **{WEIGHTS + name: values for name, values in self.weights.items()},
         }
-        header = {"format": FORMAT, "words": INTENTION_WORDS, "card": self.card}
-        unfinished = path.with_name(f".{path.name}.part")
+        header = {"format": FORMAT, "words": self.words, "card": self.card}
         with naming(path):
-            unfinished.write_bytes(safetensors.numpy.save(tensors, {"playscribe": json.dumps(header)}))
-            unfinished.replace(path)
+            write_whole(path, safetensors.numpy.save(tensors, {"playscribe": json.dumps(header)}))
+
+
+def is_model(path: Path) -> bool:
+    """Of any format."""
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            return "playscribe" in (file.metadata() or {})
+    except (safetensors.SafetensorError, OSError):
+        return False
 
 
 def load_model(source: str | PathLike[str] | None = None) -> Model:
@@ -69,15 +77,16 @@ def load_model(source: str | PathLike[str] | None = None) -> Model:
         try:
             with safetensors.safe_open(path, "numpy") as file:
                 header = json.loads((file.metadata() or {})["playscribe"])
-                if header["format"] != FORMAT or tuple(header["words"]) != INTENTION_WORDS:
-                    raise PlayscribeError(
-                        f"the model is in format {header['format']}; upgrade playscribe to use it"
-                    )
+                words = tuple(map(str, header["words"]))
+                if header["format"] != FORMAT or words[: len(INTENTION_WORDS)] != INTENTION_WORDS:
+                    remedy = "upgrade playscribe to use it" if header["format"] > FORMAT else "train it again"
+                    raise PlayscribeError(f"the model is in format {header['format']}; {remedy}")
                 names = [name for name in file.keys() if name.startswith(WEIGHTS)]  # noqa: SIM118 (no mapping)
                 return Model(
                     onnx=file.get_tensor("onnx").tobytes(),
                     weights={name.removeprefix(WEIGHTS): file.get_tensor(name) for name in names},
-                    crf=Crf(file.get_tensor("crf.states"), file.get_tensor("crf.transitions")),
+                    chain=Chain(*(file.get_tensor(f"chain.{field.name}") for field in fields(Chain))),
+                    words=words,
                     card=header["card"],
                 )
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:

@@ -1,69 +1,100 @@
 """A match as the network sees it: in units that fit every league, and from the past alone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, latest, norm, shifted
+from engine.arrays import Bools, Floats, Ints, latest, norm, shifted
 from engine.contacts import is_struck
+from engine.episodes import Episode
 from engine.match import RATE, Match, attack_sign, frames_in
+from perception.hindsight import coming_facts, coming_movements
 
 HALF_WIDTH = 68 / 105  # every pitch is stretched to x in -1..1 and y in -HALF_WIDTH..HALF_WIDTH
-PER_PLAYER = 7  # of the scene's fields, from the first
 HORIZON = frames_in(3)  # of a forecast, and of the movement that is rated
+SETTLED = frames_in(60)  # of play, before the balance of a match counts for half
 
 
 class Scene(NamedTuple):
-    """The network's inputs, all float32. Velocities are in sprints, and unseen values are zero."""
+    """The network's inputs, all float32. Velocities are in sprints, and unseen values are zero.
 
+    Only the last two look ahead, and only the tagging head reads them.
+    """
+
+    ball: Floats  # (frame, xy) where it was last seen
+    ball_velocity: Floats  # (frame, xy)
+    possession: Floats  # (frame,) the holder's side
+    possession_age: Floats  # (frame,) frames since that changed, or since the restart
+    context: Floats  # (frame, 4) people, noisy tracking, just restarted, the ball just struck
+    balance: Floats  # (frame, 2) the ball's mean x so far, and the mean of `possession`
+    reach: Floats  # (frame,) in the units of `place`
+    sprint: Floats  # (frame,) in those units a second
     place: Floats  # (frame, player, xy)
     velocity: Floats  # (frame, player, xy)
+    push: Floats  # (frame, player, xy) the latest change in velocity
+    drift: Floats  # (frame, player, xy) the mean velocity over a second
     home: Floats  # (frame, player, xy) the usual place so far, from the middle of the team: a role
     seen: Floats  # (frame, player)
     holder: Floats  # (frame, player) a running guess at who played the ball last
     side: Floats  # (frame, player) the sign of the x that the player attacks
     keeper: Floats  # (frame, player)
-    ball: Floats  # (frame, xy) where it was last seen
-    ball_velocity: Floats  # (frame, xy)
-    possession: Floats  # (frame,) the holder's side
-    possession_age: Floats  # (frame,) frames since that changed, or since the restart
-    reach: Floats  # (frame,) in the units of `place`
+    coming: Floats  # (frame, player, span, xy)
+    facts: Floats  # (frame, player, fact)
 
-    def at(self, frames: Ints) -> "Scene":
+    def at(self, frames: Ints | slice) -> "Scene":
         return Scene(*(values[frames] for values in self))
 
     def of(self, players: Ints) -> "Scene":
-        return self._replace(**{name: getattr(self, name)[:, players] for name in self._fields[:PER_PLAYER]})
+        return self._replace(**{name: getattr(self, name)[:, players] for name in BY_PLAYER})
 
 
-def build_scene(match: Match) -> Scene:
-    league = match.league
+BY_PLAYER = Scene._fields[Scene._fields.index("place") :]
+VECTORS = ("ball", "ball_velocity", "place", "velocity", "push", "drift", "home", "coming")
+
+
+def build_scene(match: Match, episodes: Sequence[Episode]) -> Scene:
+    league, (frame_count, player_count) = match.league, match.seen.shape
     stretch = np.array([2 / league.length, 2 * HALF_WIDTH / league.width], np.float32)
-    ball = np.nan_to_num(match.ball[np.maximum(latest(match.ball_seen), 0)])
-    holder, possession = _running_possession(match)
-    fresh = possession != shifted(possession, -1)
-    fresh[[0, *(spell.start for spell in match.spells)]] = True
-    shape = match.seen.shape
+    ball = np.nan_to_num(match.ball[np.maximum(latest(match.ball_seen), 0)]) * stretch
+    holder, possession, struck = _running_possession(match)
+    frames = np.arange(frame_count)
+    restarted = np.isin(frames, [spell.start for spell in match.spells if spell.opening.is_restart])
+    fresh = (possession != shifted(possession, -1)) | np.isin(frames, [0, *(s.start for s in match.spells)])
+
+    def fading(happened: Bools, seconds: float) -> Floats:
+        last = latest(happened)
+        return np.where(last < 0, 0, np.exp((last - frames) / frames_in(seconds)))
+
+    def pace(places: Floats, span: int, most: float) -> Floats:
+        sprints: Floats = (places - shifted(places, -span)) * (RATE / span / league.sprint_speed)
+        return sprints.clip(-most, most)
+
+    velocity = pace(match.positions, league.ball_blur, 1.5)
+    constants = np.broadcast_to([league.people, not match.touches_exact], (frame_count, 2))
+    played = np.column_stack([ball[:, 0], possession]) * match.live[:, None]
     scene = Scene(
-        place=np.nan_to_num(match.positions) * stretch,
-        velocity=np.clip(_velocity(match.positions, league.ball_blur) / league.sprint_speed, -1.5, 1.5),
+        ball=ball,
+        ball_velocity=pace(match.ball, league.ball_blur, 3.5),
+        possession=possession,
+        possession_age=(frames - latest(fresh)).astype(np.float32),
+        context=np.column_stack([constants, fading(restarted, 2), fading(struck, 0.5)]),
+        balance=played.cumsum(axis=0) / (match.live.cumsum()[:, None] + SETTLED),
+        reach=np.full(frame_count, league.reach * stretch[0]),
+        sprint=np.full(frame_count, league.sprint_speed * stretch[0]),
+        place=match.positions * stretch,
+        velocity=velocity,
+        push=velocity - shifted(velocity, 1 - 2 * league.ball_blur),
+        drift=pace(match.positions, RATE, 1.5),
         home=_usual_places(match) * stretch,
         seen=match.seen.astype(np.float32),
-        holder=(holder[:, None] == np.arange(shape[1])).astype(np.float32),
-        side=np.broadcast_to(match.signs, shape),
-        keeper=np.broadcast_to(match.keepers.astype(np.float32), shape),
-        ball=ball * stretch,
-        ball_velocity=np.clip(_velocity(match.ball, league.ball_blur) / league.sprint_speed, -3.5, 3.5),
-        possession=possession,
-        possession_age=(np.arange(shape[0]) - latest(fresh)).astype(np.float32),
-        reach=np.full(shape[0], league.reach * stretch[0]),
+        holder=(holder[:, None] == np.arange(player_count)).astype(np.float32),
+        side=np.tile(match.signs, (frame_count, 1)),
+        keeper=np.tile(match.keepers, (frame_count, 1)).astype(np.float32),
+        coming=coming_movements(match),
+        facts=coming_facts(match, episodes),
     )
-    return Scene(*(values.astype(np.float32, copy=False) for values in scene))
-
-
-def _velocity(places: Floats, frames: int) -> Floats:
-    velocity: Floats = np.nan_to_num(places - shifted(places, -frames)) * (RATE / frames)
-    return velocity
+    return Scene(*(np.nan_to_num(values.astype(np.float32, copy=False), copy=False) for values in scene))
 
 
 def _usual_places(match: Match) -> Floats:
@@ -76,12 +107,14 @@ def _usual_places(match: Match) -> Floats:
     return usual
 
 
-def _running_possession(match: Match) -> tuple[Ints, Floats]:
-    """The last player known to have had the ball (-1 before any), and that player's side."""
+def _running_possession(match: Match) -> tuple[Ints, Floats, Bools]:
+    """The last player known to have had the ball (or -1), that player's side, and when a kick showed."""
     league, blur = match.league, match.league.ball_blur
     gaps = match.ball_gaps
     in_reach = np.where(gaps.min(axis=1) <= league.reach, gaps.argmin(axis=1), -1)
-    slow = norm(_velocity(match.ball, blur)) < 0.5 * league.pass_speed
+    slow = (
+        np.nan_to_num(norm(match.ball - shifted(match.ball, -blur))) * RATE / blur < 0.5 * league.pass_speed
+    )
     # A touch shows only once the ball has left.
     just_struck = shifted(np.where(is_struck(match), in_reach, -1), -blur)
     just_struck[:blur] = -1
@@ -91,4 +124,4 @@ def _running_possession(match: Match) -> tuple[Ints, Floats]:
         if spell.team is not None:
             side[spell.start] = attack_sign(spell.team)
     side[0] = side[0] or match.signs[gaps[0].argmin()]
-    return claim[np.maximum(latest(claim >= 0), 0)], side[latest(side != 0)]
+    return claim[np.maximum(latest(claim >= 0), 0)], side[latest(side != 0)], just_struck >= 0

@@ -10,3 +10,4 @@ class Score:
     baseline: float
     baseline_name: str
     samples: int
+    calibration_error: float | None = None

@@ -11,8 +11,9 @@ from scripted import as_table, goal_game
 
 import playscribe
 from engine.league import LEAGUES
-from engine.readers import SAMPLE
+from engine.readers import SAMPLE, read_log
 from engine.readers.formats import FORMATS
+from engine.readers.labels import read_labels
 from engine.readers.tables.columns import COLUMNS
 from engine.situation.formations import When
 from engine.situation.shapes import shapes_for
@@ -94,3 +95,14 @@ def test_the_example_settings_and_roster_work(tmp_path):
     (tmp_path / "squad.csv").write_text(next(block for block in blocks("csv") if "name" in block))
     game = playscribe.explain(tmp_path / "final.csv", episode=1)
     assert (game.teams[0], game.episodes[0].scorer) == ("Ash Rovers", "ash-striker")
+
+
+def test_the_example_labels_are_read(tmp_path):
+    (tmp_path / "game.intentions.csv").write_text(next(b for b in blocks("csv") if "intention" in b))
+    words = list(INTENTION_WORDS)
+    labels = read_labels(tmp_path / "game.rcg", read_log(SAMPLE), words)
+    assert {words[word] for word in labels[labels >= 0]} == {"ghost_in", "run_outside"}
+
+
+def test_the_docs_list_every_exported_column():
+    assert not [name for name in playscribe.export().columns if f"`{name}`" not in PAGES["ratings.md"]]

@@ -52,7 +52,8 @@ def test_by_default_the_goals_and_a_few_chances_are_told(run):
 def test_the_text_names_the_play_the_players_an_intention_and_the_turning_point(sample):
     goal = next(e for e in sample.episodes if e.end == 184.8)
     assert goal.text.startswith("Alder scored with a cut-back")
-    assert "9 cut the ball back from near the goal line to 11, who scored first time from 12 m." in goal.text
+    assert "9 cut the ball back from near the goal line to 11" in goal.text
+    assert "scored first time from 12 m." in goal.text
     assert f"from {goal.turning_point.before:.2f} to {goal.turning_point.after:.2f}" in goal.text
     assert any(intention.phrase in goal.text for intention in INTENTIONS)
 
@@ -88,7 +89,15 @@ def test_json_has_the_designed_keys(run, sample):
     episode = next(e for e in game["episodes"] if e["plays"] and e["outcome"] == "goal")
     assert episode.keys() >= EPISODE_KEYS | {"scorer"}
     assert episode["actions"][0].keys() >= {"time", "team", "player", "kind", "to", "completed"}
-    assert episode["intentions"][0].keys() == {"start", "end", "team", "player", "intention", "probability"}
+    assert episode["intentions"][0].keys() == {
+        "start",
+        "end",
+        "team",
+        "player",
+        "intention",
+        "probability",
+        "target",
+    }
     assert episode["plays"][0].keys() >= PLAY_KEYS
 
 

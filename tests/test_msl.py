@@ -144,7 +144,7 @@ def test_the_robots_own_words_are_kept_as_labels(tmp_path):
         ("2", "Dribble", 0.7, 1),
         ("3", "Dribble", 2, 3),
     ]
-    assert read_labels(path, read_log(path))[25].tolist() == [
+    assert read_labels(path, read_log(path), list(INTENTION_WORDS))[25].tolist() == [
         -1,
         -1,
         -1,

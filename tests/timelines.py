@@ -28,7 +28,7 @@ def find(game, text=None, intentions=(), unseen=(), near_misses=False):
     probabilities = np.zeros((*match.seen.shape, len(INTENTION_WORDS)), np.float32)
     for name, word, probability in intentions:
         probabilities[:, names.index(name), INTENTION_WORDS.index(word)] = probability
-    timeline = Timeline(match, find_episodes(match), probabilities)
+    timeline = Timeline(match, find_episodes(match), probabilities, probabilities.argmax(axis=2))
     return [
         replace(sighting, roles={role: names[player] for role, player in sighting.roles.items()})
         for sighting in find_plays(timeline, plays)

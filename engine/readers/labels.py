@@ -1,12 +1,15 @@
 """Intention labels: those in the log itself, and `NAME.intentions.csv` beside it."""
 
+import logging
 import re
+from collections import Counter
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
 
 from engine.arrays import Ints
-from engine.errors import PlayscribeError, did_you_mean
+from engine.errors import PlayscribeError
 from engine.match import Match
 from engine.readers.files import naming, read_bytes
 from engine.readers.sheets import LINE, read_columns
@@ -14,27 +17,36 @@ from engine.readers.tracks import TOLERANCE, moments
 from engine.vocabulary import INTENTION_WORDS
 
 UNLABELLED = -1
+MAX_WORDS = 60
+MISSPELT = 0.85  # likeness to a known word
 REQUIRED = ("start", "end", "team", "player", "intention")
 
 
-def read_labels(log: Path | None, match: Match) -> Ints:
-    """`(frame, player)` indices into `INTENTION_WORDS`, or `UNLABELLED`."""
+def read_labels(log: Path | None, match: Match, words: list[str]) -> Ints:
+    """`(frame, player)` indices into `words`, or `UNLABELLED`. A label file's new words are added to them."""
     labels = np.full(match.seen.shape, UNLABELLED, np.int8)
     for label in match.labels:
-        word = re.sub(r"\W+", "_", label.text.lower()).strip("_")
-        if label.player is not None and word in INTENTION_WORDS:
-            labels[label.start : label.end + 1, label.player] = INTENTION_WORDS.index(word)
+        word = _as_word(label.text)
+        if label.player is not None and not match.keepers[label.player] and word in words:
+            labels[label.start : label.end + 1, label.player] = words.index(word)
     if log is None:
         return labels
     stem = Path(re.sub(r"\.(gz|xz|bz2)$", "", log.name)).stem
-    candidates = (log.parent / f"{stem}.intentions.csv{packing}" for packing in ("", ".gz", ".xz"))
+    candidates = (log.parent / f"{stem}.intentions.csv{packing}" for packing in ("", ".gz", ".xz", ".bz2"))
     if path := next((candidate for candidate in candidates if candidate.exists()), None):
         with naming(path):
-            _add_file(labels, read_bytes(path), match)
+            left_out = _add_file(labels, read_bytes(path), match, words)
+        for reason, count in left_out.items():
+            logging.getLogger("playscribe").warning("%s: rows left out, as %s: %d", path, reason, count)
     return labels
 
 
-def _add_file(labels: Ints, data: bytes, match: Match) -> None:
+def _as_word(text: str) -> str:
+    return re.sub(r"[\W_]+", "_", text.lower()).strip("_")
+
+
+def _add_file(labels: Ints, data: bytes, match: Match, words: list[str]) -> Counter[str]:
+    """How many rows were of no use, by the reason."""
     columns = read_columns(data, {name: [name] for name in (*REQUIRED, "period")}, REQUIRED)
     for name in REQUIRED[2:]:
         columns.refuse(columns.names(name).is_null(), name, "is missing")
@@ -49,12 +61,28 @@ def _add_file(labels: Ints, data: bytes, match: Match) -> None:
     firsts, stops = np.searchsorted(clock, starts - TOLERANCE), np.searchsorted(clock, ends + TOLERANCE)
     players = {(match.teams[p.team].casefold(), p.id.casefold()): i for i, p in enumerate(match.players)}
     spans = zip(columns.rows[LINE], *map(columns.names, REQUIRED[2:]), strict=True)
+    left_out: Counter[str] = Counter()
     for first, stop, (line, team, player, word) in zip(firsts, stops, spans, strict=True):
         column = players.get((team.casefold(), player.casefold()))
         if column is None:
             raise PlayscribeError(f"line {line}: the log has no player {player} of {team}")
-        if word.lower() not in INTENTION_WORDS:
-            raise PlayscribeError(
-                f"line {line}: `{word}` is no intention{did_you_mean(word, INTENTION_WORDS)}"
-            )
-        labels[first:stop, column] = INTENTION_WORDS.index(word.lower())
+        if first == stop or match.keepers[column]:
+            left_out["their times are not in the log" if first == stop else "keepers are not tagged"] += 1
+        else:
+            with naming(f"line {line}"):
+                labels[first:stop, column] = _index(_as_word(word), words)
+    if left_out and left_out.total() == len(firsts):
+        raise PlayscribeError(f"no row can be used, as {' or '.join(left_out)}")
+    return left_out
+
+
+def _index(word: str, words: list[str]) -> int:
+    if word not in words:
+        for known in get_close_matches(word, INTENTION_WORDS, n=1, cutoff=MISSPELT):
+            raise PlayscribeError(f"`{word}` is too like `{known}` to be a new intention; is it misspelt?")
+        if not re.fullmatch(r"[a-z][a-z0-9_]{1,39}", word):
+            raise PlayscribeError(f"`{word}` cannot be an intention: use up to 40 of a to z, digits and _")
+        if len(words) >= MAX_WORDS:
+            raise PlayscribeError(f"`{word}` is one intention more than the limit of {MAX_WORDS}")
+        words.append(word)
+    return words.index(word)

@@ -10,7 +10,7 @@ from engine.arrays import distance
 from engine.episodes import Episode
 from engine.match import frames_in
 from engine.timeline import IntentionSpan, Timeline
-from engine.vocabulary import INTENTIONS, ActionKind, Outcome
+from engine.vocabulary import INTENTION_WORDS, ActionKind, Outcome, intention
 from playbook.matcher import Sighting
 from playbook.search import RUN_UP
 
@@ -21,7 +21,6 @@ LEADS_TO_SHOT = frames_in(3)
 SHORTEST_RUN = frames_in(1)
 INVOLVED = 8  # reaches from the ball
 GOOD_MOVEMENT = 0.03
-TELLING = {intention.word: intention for intention in INTENTIONS if intention.telling}
 RUNS = ("run_deep", "run_inside", "run_outside", "offer", "make_space", "get_free")
 # That a player went for the ball says least, so it is told last, and only of a moment that mattered.
 PLAIN = ("chase_ball", "receive")
@@ -123,13 +122,14 @@ def _intentions(
     spans = [
         span
         for span in timeline.spans(frames)
-        if span.word in TELLING
-        and TELLING[span.word].with_ball in (None, match.players[span.player].team == episode.team)
+        if intention(span.word).telling
+        and intention(span.word).with_ball in (None, match.players[span.player].team == episode.team)
         and span.probability >= LIKELY
         and 2 * (span.end + 1 - span.start) >= frames.stop - frames.start
         and span.player != action.player
         and (span.word not in PLAIN or (mattered and match.players[span.player].team != episode.team))
-        and from_action(span) <= INVOLVED * match.league.reach
+        # A word that a user took the trouble to label is worth telling wherever it happens.
+        and (from_action(span) <= INVOLVED * match.league.reach or span.word not in INTENTION_WORDS)
     ]
     spans.sort(key=lambda span: (span.word in PLAIN, span.player != action.to, from_action(span)))
     firsts = (

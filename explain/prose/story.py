@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.actions import Action
 from engine.match import frames_in
 from engine.touches import Hold
-from engine.vocabulary import INTENTIONS, ActionKind, Outcome
+from engine.vocabulary import ActionKind, Outcome, intention
 from explain.prose import frame
 from explain.prose.plan import TurningPoint
 from explain.prose.telling import Telling, play_name
@@ -16,7 +16,6 @@ from playbook.matcher import Sighting
 
 SURE = 0.75  # an intention less likely than this is worded as uncertain
 LONG_HOLD = frames_in(5)
-PHRASES = {intention.word: intention.phrase for intention in INTENTIONS}
 
 
 @dataclass(frozen=True)
@@ -231,7 +230,7 @@ def _with_intentions(telling: Telling, action: Action, sentence: str) -> str:
             "move.intention",
             player=telling.view.name(span.player),
             hedge="" if span.probability >= SURE else telling.say("move.hedge"),
-            phrase=PHRASES[span.word],
+            phrase=intention(span.word).phrase,
         )
         for span in telling.plan.intentions
     ]

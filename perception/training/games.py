@@ -1,13 +1,16 @@
 """Logs made ready to train or score on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from engine.arrays import Bools, Ints
 from engine.episodes import Episode, find_episodes
-from engine.match import Match
+from engine.match import Match, Spell
 from engine.readers import log_name, read_log
 from engine.readers.labels import read_labels
 from perception.scene import Scene, build_scene
@@ -20,12 +23,29 @@ class Game:
     match: Match
     episodes: tuple[Episode, ...]
     scene: Scene
+    labels: Ints  # (frame, player) as they were given, before any rule refined them
     targets: Targets
+    spells: tuple[Spell, ...]  # those that are to be used
+    weight: float = 1  # how often a frame of it is drawn in training
+
+    def part(self, first: float, last: float) -> "Game":
+        """Only the spells that begin between these two times."""
+        spells = tuple(spell for spell in self.spells if first <= self.match.time[spell.start] < last)
+        return replace(self, name=f"{self.name} from {first:g} to {last:g} s", spells=spells)
+
+    @property
+    def used(self) -> Bools:
+        """`(frame,)`"""
+        used = np.zeros(len(self.match.time), bool)
+        for spell in self.spells:
+            used[spell.start : spell.end + 1] = True
+        return used
 
 
-def load_game(log: object, options: Mapping[str, Any]) -> Game:
+def load_game(log: object, options: Mapping[str, Any], words: list[str]) -> Game:
+    """`words` is the vocabulary of the labels. It gains any new ones that this log's labels bring."""
     match = read_log(log, options)
-    path = Path(log) if isinstance(log, str | PathLike) else None
     episodes = find_episodes(match)
-    targets = build_targets(match, episodes, read_labels(path, match))
-    return Game(Path(log_name(log)).name, match, episodes, build_scene(match), targets)
+    labels = read_labels(Path(log) if isinstance(log, str | PathLike) else None, match, words)
+    scene, targets = build_scene(match, episodes), build_targets(match, episodes, labels)
+    return Game(Path(log_name(log)).name, match, episodes, scene, labels, targets, match.spells)

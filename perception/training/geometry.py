@@ -10,29 +10,36 @@ import torch
 from torch import Tensor
 
 FAR = 4.0  # beyond any distance on the pitch
-SPRINT = 0.19  # pitch half-lengths a second, on a full-size pitch
 LOOK_AHEAD = (0.2, 0.5, 0.9, 1.4, 2.2)  # seconds
 ROLL = 1.67  # seconds' worth of its speed that a ball rolls before it stops
-LEAD = 0.15  # pitch half-lengths
-OPPONENTS_PACE = 0.3  # as a share of a pass's
-FEATURE_COUNT = 54
+LEADS = (0.0, 0.1, 0.25)  # pitch half-lengths ahead of a player, for which a pass may be meant
+OPPONENTS_PACE = 0.35  # as a share of a pass's
+OPTION_COUNT = 27  # the last of the features describe the player as the target of a pass
+FEATURE_COUNT = 61 + OPTION_COUNT
 
 
 class Inputs(NamedTuple):
     """A batch of `Scene`s."""
 
+    ball: Tensor
+    ball_velocity: Tensor
+    possession: Tensor
+    possession_age: Tensor
+    context: Tensor
+    balance: Tensor
+    reach: Tensor
+    sprint: Tensor
     place: Tensor
     velocity: Tensor
+    push: Tensor
+    drift: Tensor
     home: Tensor
     seen: Tensor
     holder: Tensor
     side: Tensor
     keeper: Tensor
-    ball: Tensor
-    ball_velocity: Tensor
-    possession: Tensor
-    possession_age: Tensor
-    reach: Tensor
+    coming: Tensor
+    facts: Tensor
 
 
 class Pairs(NamedTuple):
@@ -100,34 +107,50 @@ def describe(scene: Inputs, pairs: Pairs) -> Tensor:
         side * scene.possession[..., None],
         (-scene.possession_age[..., None] / 20).exp() * scene.seen,
     ]
-    race = _race_for_ball(dx, dy, ball_vx, ball_vy, pairs)
-    lane = _open_lane(scene, pairs, to_ball)
-    return torch.stack([*own, *ball, *race, *lane, *_among_others(scene, pairs, x, y, to_ball)], dim=-1)
+    push_x, push_y = (scene.push * side[..., None]).unbind(-1)
+    lately = [2 * push_x, 2 * push_y, *(scene.drift * side[..., None]).unbind(-1)]
+    constants = torch.cat([scene.context, 4 * scene.sprint[..., None]], dim=-1)[:, :, None] + 0 * x[..., None]
+    balance = 4 * scene.balance[:, :, None] * side[..., None]
+    race = _race_for_ball(dx, dy, ball_vx, ball_vy, scene.sprint[..., None, None], pairs)
+    others = _among_others(scene, pairs, x, y, to_ball)
+    option = [x, y.abs(), ball_x, scene.keeper, others[0], others[-3], *_as_option(scene, pairs, to_ball)]
+    figures = torch.stack([*own, *ball, *lately, *race, *others[1:], *option], dim=-1)
+    return torch.cat([constants, balance, figures], dim=-1)
 
 
-def _race_for_ball(dx: Tensor, dy: Tensor, ball_vx: Tensor, ball_vy: Tensor, pairs: Pairs) -> list[Tensor]:
+def _race_for_ball(
+    dx: Tensor, dy: Tensor, ball_vx: Tensor, ball_vy: Tensor, sprint: Tensor, pairs: Pairs
+) -> list[Tensor]:
     """How soon the player could meet the rolling ball, and how much later than the best of each team."""
-    seconds = torch.tensor(LOOK_AHEAD)
-    rolled = SPRINT * ROLL * (1 - (-seconds / ROLL).exp())
+    seconds = torch.tensor(LOOK_AHEAD, device=dx.device)
+    rolled = sprint * ROLL * (1 - (-seconds / ROLL).exp())
     gap = length(dx[..., None] + ball_vx[..., None] * rolled, dy[..., None] + ball_vy[..., None] * rolled)
-    arrival = (SPRINT * seconds + 3 * (gap - SPRINT * seconds).relu()).amin(-1)
+    arrival = (sprint * seconds + 3 * (gap - sprint * seconds).relu()).amin(-1)
     behind = [arrival - _least(arrival[..., None, :], team) for team in (pairs.mates, pairs.opponents)]
     return [arrival, (8 * behind[0]).tanh(), (5 * behind[1]).tanh(), (-60 * behind[0].relu()).exp()]
 
 
-def _open_lane(scene: Inputs, pairs: Pairs, to_ball: Tensor) -> list[Tensor]:
-    """How nearly an opponent stands in the way of a pass to this player, and of one ahead of the player."""
-    detour = to_ball[..., None, :] + pairs.distance - to_ball[..., None]
-    lanes = [(8 * _least(detour.relu(), pairs.opponents).sqrt() - 1).tanh()]
+def _as_option(scene: Inputs, pairs: Pairs, to_ball: Tensor) -> list[Tensor]:
+    """How open a pass to this player is, and whether he and the one on the ball are shaping for it."""
     from_ball = scene.place - scene.ball[:, :, None]
-    for lead in (0.0, LEAD):
+    heading = from_ball / to_ball[..., None]
+    figures = [(-3 * to_ball).exp(), (-12 * to_ball).exp(), heading[..., 0] * scene.side]
+    for lead in LEADS:
         aim = from_ball + lead * torch.stack([scene.side, 0 * scene.side], dim=-1)
         reach = length(*aim.unbind(-1))[..., None]
         along = (aim / reach) @ from_ball.transpose(2, 3)
         met = torch.minimum(along.relu(), reach)  # how far the pass has gone when it is nearest the opponent
-        gap = ((to_ball.square()[..., None, :] - 2 * along * met + met.square()).relu() + 1e-8).sqrt()
-        lanes.append((12 * _least(gap - OPPONENTS_PACE * met, pairs.opponents)).tanh())
-    return lanes
+        squared = to_ball.square()[..., None, :]
+        gap = ((squared - 2 * along * met + met.square()).relu() + 1e-8).sqrt()
+        figures.append((12 * _least(gap - OPPONENTS_PACE * met, pairs.opponents)).tanh())
+        room = _least(squared - 2 * along * reach + reach.square(), pairs.opponents).clamp(min=1e-8).sqrt()
+        figures.append((6 * (room - lead)).tanh())
+    nearest = (-300 * (to_ball + FAR * (1 - scene.seen))).softmax(-1)[:, :, None]
+    kickers = (-nearest @ from_ball / scene.reach[..., None, None]).clamp(-1, 1), nearest @ scene.velocity
+    for vector in (*kickers, scene.ball_velocity[:, :, None].tanh(), scene.velocity, 2 * scene.push):
+        figures.append((vector * heading).sum(-1))
+        figures.append((vector[..., 0] * heading[..., 1] - vector[..., 1] * heading[..., 0]).abs())
+    return [*figures, scene.velocity[..., 0] * scene.side, 2 * scene.push[..., 0] * scene.side]
 
 
 def _among_others(scene: Inputs, pairs: Pairs, x: Tensor, y: Tensor, to_ball: Tensor) -> list[Tensor]:

@@ -1,97 +1,108 @@
-"""Train the network, export it, and fit the CRF on top."""
+"""Train a network, or fine-tune one, and fit the tagger on top."""
 
 import logging
-import warnings
 from collections import Counter
-from dataclasses import asdict, replace
-from io import BytesIO
-from math import ceil
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
+from engine.cache import code_version, digest
 from engine.errors import PlayscribeError
+from engine.match import RATE, frames_in
 from engine.readers.labels import UNLABELLED
-from perception.crf import Crf
-from perception.heads import Heads
 from perception.model import Model
-from perception.scene import Scene
-from perception.training.batches import CROP, SCENE_BY_PLAYER, Sampler
-from perception.training.fit_crf import crf_weights, fit_crf
+from perception.perceive import interpret, join
+from perception.training.batches import CROP, Sampler
+from perception.training.export import as_model, as_network
+from perception.training.fitting import Schedule, fit_network
 from perception.training.games import Game
-from perception.training.losses import WEIGHTS, losses, weigh_words
+from perception.training.losses import weigh_words
 from perception.training.network import Config, Network
+from perception.training.taggers import crf_chain, fit_crf, fit_hmm, gather_tracks, hmm_chain
+from perception.windows import run_windows
 
-BATCH = 6  # crops
-LEARNING_RATE = 3e-3
+FINE_SHARE = 7  # of a new network's epochs, one in so many is for fine-tuning
+ENOUGH = frames_in(300)
+BLANK_CARD: dict[str, Any] = {"leagues": [], "games": [], "at_home_in": []}
 
 log = logging.getLogger("playscribe")
 
 
-def train_model(games: list[Game], epochs: int, seed: int) -> Model:
-    tags = np.concatenate([game.targets.tags.ravel() for game in games])
-    if (tags == UNLABELLED).all():
-        raise PlayscribeError("no log has intention labels: put a NAME.intentions.csv beside at least one")
+def train_model(
+    games: list[Game],
+    words: tuple[str, ...],
+    start: Model | Config,
+    epochs: int,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> Model:
+    """`start` is a model to fine-tune, or the shape of a new network. `words` begin with that model's."""
+    if not any(game.spells for game in games):
+        raise PlayscribeError("the logs have no live play to learn from")
+    labelled = _report_labels(games, words)
     torch.manual_seed(seed)
-    config = Config()
-    network = Network(config)
-    sampler = Sampler(games, seed)
-    _fit_network(network, sampler, weigh_words(tags), epochs)
+    if isinstance(start, Model):
+        network, config = as_network(start, len(words))
+        games = [with_guessed_tags(game, start) for game in games]
+        earlier, origin, fine = start.card, start.onnx, epochs
+    elif labelled:
+        config = replace(start, words=len(words))
+        network, earlier, origin, fine = Network(config), BLANK_CARD, b"", epochs // FINE_SHARE
+    else:
+        raise PlayscribeError("a new network needs intention labels: put a NAME.intentions.csv beside a log")
+    data = [(game.match, game.targets.tags, game.spells, game.weight) for game in games]
+    key = digest((code_version("perception"), data, words, config, origin, epochs, seed)).hex()
+    weights = weigh_words(
+        np.concatenate([game.targets.tags[game.used].ravel() for game in games]), len(words)
+    )
+    fit_network(network, Sampler(games), weights, Schedule(epochs - fine, fine, seed, checkpoint, key))
     card = {
-        "network": asdict(config),
-        "leagues": sorted({game.match.league.name for game in games}),
-        "games": [game.name for game in games],
+        "leagues": sorted({*earlier["leagues"], *(game.match.league.name for game in games)}),
+        "games": [*earlier["games"], *(game.name for game in games)],
+        "at_home_in": _main_leagues(games) or earlier["at_home_in"],
+        "fine_tuned": isinstance(start, Model),
+        "tagger": "CRF" if labelled else "HMM",
         "epochs": epochs,
         "seed": seed,
     }
-    weights = {name: values.numpy() for name, values in network.state_dict().items()}
-    untagged = Model(_export(network, sampler), weights, Crf(np.empty(0), np.empty(0)), card)
-    log.info("Fitting the CRF")
-    return replace(untagged, crf=crf_weights(fit_crf(games, untagged, seed)))
+    return with_tagger(as_model(network, config, games[0].scene.at(slice(CROP)), words, card), games, seed)
 
 
-def restore_network(model: Model) -> Network:
-    network = Network(Config(**model.card["network"]))
-    network.load_state_dict({name: torch.tensor(values) for name, values in model.weights.items()})
-    return network.eval()
+def _report_labels(games: list[Game], words: tuple[str, ...]) -> bool:
+    """Whether there are any."""
+    given = np.concatenate([game.labels[game.used].ravel() for game in games])
+    seconds = np.bincount(given[given != UNLABELLED], minlength=len(words)) / RATE
+    listed = [f"{word} {time:.1f} s" for word, time in zip(words, seconds, strict=True) if time]
+    log.info("Labels in live play: %s", ", ".join(listed) or "none")
+    return bool(listed)
 
 
-def _fit_network(network: Network, sampler: Sampler, word_weights: torch.Tensor, epochs: int) -> None:
-    steps = ceil(sampler.frames / (BATCH * CROP))
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, epochs * steps + 1, pct_start=0.1
+def _main_leagues(games: list[Game]) -> list[str]:
+    """Those that make up much of the games, if there is enough of them to learn a league from."""
+    frames: Counter[str] = Counter()
+    for game in games:
+        frames[game.match.league.name] += int(game.used.sum() * game.weight)
+    least = max(ENOUGH, max(frames.values()) / 2)
+    return sorted(league for league, count in frames.items() if count >= least)
+
+
+def with_tagger(model: Model, games: list[Game], seed: int) -> Model:
+    log.info("Fitting the %s", model.card["tagger"])
+    tracks = gather_tracks(games, model, seed)
+    if not tracks.tags:
+        raise PlayscribeError("the logs show no outfield player together with the ball")
+    is_crf = model.card["tagger"] == "CRF"
+    return replace(
+        model, chain=crf_chain(fit_crf(tracks), tracks) if is_crf else hmm_chain(*fit_hmm(tracks), tracks)
     )
-    for epoch in range(1, epochs + 1):
-        totals: Counter[str] = Counter()
-        for _ in range(steps):
-            inputs, wanted = sampler.batch(BATCH)
-            parts = losses(network(*inputs), wanted, inputs[Scene._fields.index("side")], word_weights)
-            optimiser.zero_grad()
-            torch.autograd.backward(torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum())
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-            optimiser.step()
-            schedule.step()
-            totals.update({name: part.item() / steps for name, part in parts.items()})
-        log.info("Epoch %d of %d: %s", epoch, epochs, ", ".join(f"{n} {v:.3f}" for n, v in totals.items()))
-    network.eval()
 
 
-def _export(network: Network, sampler: Sampler) -> bytes:
-    inputs, _ = sampler.batch(1)
-    axes = {name: {1: "frame"} for name in Scene._fields}
-    for name in SCENE_BY_PLAYER:
-        axes[name][2] = "player"
-    exported = BytesIO()
-    with warnings.catch_warnings(action="ignore"):
-        # The tracing exporter, because it writes a GRU as one operator for any number of frames.
-        torch.onnx.export(
-            network,
-            tuple(inputs),
-            exported,  # type: ignore[arg-type]
-            dynamo=False,
-            input_names=Scene._fields,
-            output_names=Heads._fields,
-            dynamic_axes=axes,
-        )
-    return exported.getvalue()
+def with_guessed_tags(game: Game, model: Model) -> Game:
+    """The model's own tags wherever the game has no label, so that fine-tuning does not lose its words."""
+    windows = run_windows(game.scene, game.spells, model)
+    guessed = join(game.match, game.episodes, model, interpret(game.match, model, windows)).tags
+    tags = np.where(game.targets.tags == UNLABELLED, guessed, game.targets.tags)
+    return replace(game, targets=game.targets._replace(tags=tags))

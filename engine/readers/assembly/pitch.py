@@ -56,7 +56,7 @@ def find_placing(recording: Recording, reading: Reading) -> Placing:
     if not fitting:
         raise PlayscribeError(f"{extent}, which fits no pitch that is known or was given; {ADVICE}")
     steps = _running_steps(followed)
-    lasts = np.ptp(recording.frames) > LONG_ENOUGH
+    lasts = bool(np.ptp(recording.frames) > LONG_ENOUGH)
     possible = [(misfit, each) for misfit, each in fitting if _is_pace_possible(each, steps, lasts)]
     if not possible:
         likeliest = fitting[0][1]
