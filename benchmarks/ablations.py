@@ -18,10 +18,8 @@ from engine.vocabulary import INTENTION_WORDS
 from perception.heads import Heads
 from perception.model import Model
 from perception.tagging import plain_chain
-from perception.training.batches import Sampler
 from perception.training.fitting import Schedule, fit_network
 from perception.training.geometry import Inputs, Pairs
-from perception.training.losses import weigh_words
 from perception.training.network import Config, Network
 from perception.training.train import with_tagger
 
@@ -121,10 +119,7 @@ VARIANTS = {
 def trained(build, games, epochs=EPOCHS, seed=0):
     torch.manual_seed(seed)
     network, words = build(), INTENTION_WORDS
-    weights = weigh_words(
-        np.concatenate([game.targets.tags[game.used].ravel() for game in games]), len(words)
-    )
-    fit_network(network, Sampler(games), weights, Schedule(epochs, 0, seed))
+    fit_network(network, games, len(words), Schedule(epochs, 0, seed))
     return with_tagger(
         InTorch(b"", {}, plain_chain(words), words, {"tagger": "CRF"}, network), games[-3:], seed
     )

@@ -20,9 +20,10 @@ def describe_moment(analysis: Analysis, episode: Episode, seconds: float) -> Mom
     frame = episode.start + int(np.abs(match.time[episode.frames] - seconds).argmin())
     if not match.seen[frame].any():
         raise PlayscribeError(f"{analysis.log}: no player is seen at {format_clock(seconds)}")
-    elsewhen = [
-        f"The ball is not in play at {format_clock(seconds)}, so this is the nearest time when it is."
-    ]
+    notes = analysis.notes
+    if abs(match.time[frame] - seconds) >= 1:
+        asked = format_clock(seconds)
+        notes += (f"The ball is not in play at {asked}, so this is the nearest time when it is.",)
     outlook = look_ahead(match, analysis.timeline.episodes, analysis.model, frame)
     return Moment(
         analysis.log,
@@ -32,7 +33,7 @@ def describe_moment(analysis: Analysis, episode: Episode, seconds: float) -> Mom
         match.teams[episode.team],
         threat=round(float(ratings.threat[frame, episode.team]), 3),
         chance=round(float(ratings.chance[frame, episode.team]), 3),
-        notes=(*analysis.notes, *elsewhen * bool(abs(match.time[frame] - seconds) >= 1)),
+        notes=notes,
         players=tuple(_player(analysis, frame, outlook, index) for index in range(len(outlook.players))),
         regions=outlook.regions.tolist(),
     )

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.episodes import Episode
 from engine.match import RATE, Player
 from engine.situation.space import space_gains
+from engine.timeline import Timeline
 from explain.analysis import Analysis
 from explain.rating_results import RatedMoment, RatedPlayer
 
@@ -51,25 +53,30 @@ def rank_players(analyses: Iterable[Analysis], team: str | None) -> tuple[RatedP
     for analysis in analyses:
         match = analysis.match
         gains = space_gains(match, analysis.timeline.episodes)
+        added = _above_team(analysis.timeline)
         for column, player in enumerate(match.players):
             if player.identified and (team is None or match.find_team(team) == player.team):
                 record = records.setdefault((match.teams[player.team], player.id), Record(player))
-                _add_game(record, analysis, column, float(gains[column]))
+                _add_game(record, analysis, column, added[:, column], float(gains[column]))
     rated = (record.rated(name) for (name, _), record in records.items() if record.frames)
     return tuple(sorted(rated, key=lambda player: -player.advantage))
 
 
-def _add_game(record: Record, analysis: Analysis, player: int, space: float) -> None:
+def _above_team(timeline: Timeline) -> Floats:
+    """`(frame, player)` in attack. When one takes off, the whole team rates well; this is what each adds."""
+    match, ratings = timeline.match, timeline.rated
+    # By the running guess at possession: episodes are cut with hindsight, which would bias the mean.
+    attacking = np.where(ratings.on_ball[:, None] == match.team_of, ratings.advantage, np.nan)
+    counts = np.maximum(np.isfinite(attacking).sum(axis=1, keepdims=True), 1)
+    added: Floats = attacking - np.nansum(attacking, axis=1, keepdims=True) / counts
+    return added
+
+
+def _add_game(record: Record, analysis: Analysis, player: int, added: Floats, space: float) -> None:
     timeline = analysis.timeline
     record.games, record.space = record.games + 1, record.space + space
-    # By the running guess at possession: episodes are cut with hindsight, which would bias the mean.
-    advantages = np.where(
-        timeline.rated.on_ball[:, None] == record.player.team, timeline.rated.advantage, np.nan
-    )
-    team = advantages[:, analysis.match.squad(record.player.team)]
-    # When an attack takes off, the whole team's movements rate well. A player is rated for what he adds.
-    added = advantages[:, player] - np.nansum(team, axis=1) / np.maximum(np.isfinite(team).sum(axis=1), 1)
-    own = np.median([added, advantages[:, player], 0 * added], axis=0)  # a best moment is good in itself too
+    advantage = timeline.rated.advantage[:, player]
+    own = np.median([added, advantage, 0 * added], axis=0)  # a best moment is good in itself too
     for episode in timeline.episodes:
         if frames := int(np.isfinite(own[episode.frames]).sum()):
             record.totals.append(float(np.nansum(added[episode.frames])))

@@ -11,12 +11,13 @@ import numpy as np
 import safetensors
 import safetensors.torch
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from engine.readers.files import naming, write_whole
 from perception.scene import Scene
 from perception.training.batches import CROP, Sampler
-from perception.training.losses import WEIGHTS, losses
+from perception.training.games import Game
+from perception.training.losses import WEIGHTS, losses, weigh_words
 
 BATCH = 6  # crops
 WARM_UP = 0.05  # share of the steps
@@ -57,10 +58,12 @@ class Schedule:
         return phase.learning_rate * min(progress / WARM_UP, (1 + cos(pi * progress)) / 2), phase.weights
 
 
-def fit_network(network: nn.Module, sampler: Sampler, word_weights: Tensor, schedule: Schedule) -> None:
+def fit_network(network: nn.Module, games: list[Game], word_count: int, schedule: Schedule) -> None:
     """Each epoch has its own seed, so a run that was interrupted ends exactly as one that was not."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
+    tags = np.concatenate([game.targets.tags[game.used].ravel() for game in games])
+    sampler, word_weights = Sampler(games), weigh_words(tags, word_count).to(device)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     steps = ceil(sampler.frames / (BATCH * CROP))
     done, started = _resume(network, optimiser, schedule), time.monotonic()
@@ -77,7 +80,7 @@ def fit_network(network: nn.Module, sampler: Sampler, word_weights: Tensor, sche
             )
             with torch.autocast("cpu", torch.bfloat16, enabled=_has_fast_halves()):
                 outputs = network(*inputs)
-            parts = losses(outputs, wanted, inputs[Scene._fields.index("side")], word_weights.to(device))
+            parts = losses(outputs, wanted, inputs[Scene._fields.index("side")], word_weights)
             optimiser.zero_grad()
             torch.autograd.backward(torch.stack([weights[name] * part for name, part in parts.items()]).sum())
             torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)

@@ -15,11 +15,10 @@ from engine.match import RATE, frames_in
 from engine.readers.labels import UNLABELLED
 from perception.model import Model
 from perception.perceive import interpret, join
-from perception.training.batches import CROP, Sampler
+from perception.training.batches import CROP
 from perception.training.export import as_model, as_network
 from perception.training.fitting import Schedule, fit_network
 from perception.training.games import Game
-from perception.training.losses import weigh_words
 from perception.training.network import Config, Network
 from perception.training.taggers import crf_chain, fit_crf, fit_hmm, gather_tracks, hmm_chain
 from perception.windows import run_windows
@@ -55,10 +54,7 @@ def train_model(
         raise PlayscribeError("a new network needs intention labels: put a NAME.intentions.csv beside a log")
     data = [(game.match, game.targets.tags, game.spells, game.weight) for game in games]
     key = digest((code_version("perception"), data, words, config, origin, epochs, seed)).hex()
-    weights = weigh_words(
-        np.concatenate([game.targets.tags[game.used].ravel() for game in games]), len(words)
-    )
-    fit_network(network, Sampler(games), weights, Schedule(epochs - fine, fine, seed, checkpoint, key))
+    fit_network(network, games, len(words), Schedule(epochs - fine, fine, seed, checkpoint, key))
     card = {
         "leagues": sorted({*earlier["leagues"], *(game.match.league.name for game in games)}),
         "games": [*earlier["games"], *(game.name for game in games)],
