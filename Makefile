@@ -4,9 +4,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 
 # The real logs, for the shipped model and for the measurements.
 DATA ?= ../shared/data
-MEASUREMENTS := scores ratings ranking ablations
+MEASUREMENTS := scores ratings ranking ablations plays
 
-.PHONY: demo test lint model facts benchmark $(MEASUREMENTS)
+.PHONY: demo test lint model reference facts benchmark $(MEASUREMENTS)
 
 demo: .venv/runtime
 	@$(BIN)/playscribe explain
@@ -25,6 +25,9 @@ model: .venv/development
 
 $(MEASUREMENTS): .venv/development
 	$(BIN)/python -m benchmarks.$@ $(DATA)
+
+reference: .venv/runtime
+	$(BIN)/playscribe words --markdown > docs/reference.md
 
 facts: .venv/runtime
 	$(BIN)/python -m benchmarks.facts $(DATA)

@@ -31,6 +31,9 @@ OwnLogs = Annotated[list[Path], typer.Argument(help="Logs, with any NAME.intenti
 Team = Annotated[str | None, typer.Option(help="Only this team's possessions.", metavar="NAME")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Model = Annotated[Path | None, typer.Option(help="A model made by `train`.")]
+Period = Annotated[int | None, typer.Option(help="The period, if the clock starts again.", metavar="N")]
+PlayPaths = Annotated[list[Path], typer.Argument(help="A .play file, or a folder of them.")]
+Scripts = Annotated[list[Path] | None, typer.Option(help="Run this script for the words that it adds.")]
 Command = Callable[..., None]
 
 
@@ -64,8 +67,9 @@ def plays(
         list[Path] | None, typer.Option(help="Add a .play file, or a folder of them. Repeatable.")
     ] = None,
     no_library: Annotated[bool, typer.Option("--no-library", help="Leave the shipped plays out.")] = False,
+    python: Scripts = None,
 ) -> dict[str, Any]:
-    return {"playbook": playbook or [], "library": not no_library}
+    return {"playbook": playbook or [], "library": not no_library, "python": python or []}
 
 
 def modelling(
@@ -156,9 +160,72 @@ def episodes(
 
 @app.command(epilog="Example: playscribe match *.rcg.gz --team Alder --playbook our-plays")
 @with_options(plays, modelling, reading)
-def match(logs: Logs = None, team: Team = None, json: Json = False, **options: Any) -> None:
-    """Find the playbook's plays in logs."""
-    _show(playscribe.match(*logs or [], team=team, **options), json)
+def match(
+    logs: Logs = None,
+    team: Annotated[str | None, _text("NAME", "Only this team's plays.")] = None,
+    play: Annotated[str | None, _text("NAME", "Only this play.")] = None,
+    at: Annotated[str | None, _text("M:SS", "Only the episode at this time.")] = None,
+    why: Annotated[str | None, _text("PLAY", "Show why this play did or did not match --at a time.")] = None,
+    period: Period = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Find the playbook's plays in logs, with totals for each team."""
+    logs = logs or []
+    if why is None and period is None:
+        _show(playscribe.match(*logs, team=team, play=play, at=at, **options), json)
+    elif why is None or at is None or play or len(logs) > 1:
+        raise typer.BadParameter("--why takes one log and --at, and --period goes with it; --play does not")
+    else:
+        _show(playscribe.why(why, *logs, at=at, period=period, team=team, **options), json)
+
+
+@app.command(epilog="Example: playscribe check our-plays")
+def check(paths: PlayPaths, python: Scripts = None, json: Json = False) -> None:
+    """Report every mistake in .play files. The exit code is 1 if there are any."""
+    checked = playscribe.check(*paths, python=python or [])
+    _show(checked, json)
+    raise typer.Exit(bool(checked.mistakes))
+
+
+@app.command(epilog="Example: playscribe fmt our-plays")
+def fmt(
+    paths: PlayPaths,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; exit with 1 if a file would.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Lay .play files out in the one style, in place. Comments are kept."""
+    formatted = playscribe.fmt(*paths, check=check)
+    _show(formatted, json)
+    raise typer.Exit(check and bool(formatted.changed))
+
+
+@app.command("import", epilog="Example: playscribe import o_basic.ply > basic.play")
+def import_stp(
+    paths: Annotated[list[Path], typer.Argument(help="An STP .ply file.")], json: Json = False
+) -> None:
+    """Print STP plays in the playbook language. What cannot be carried over stays as a comment."""
+    imported = playscribe.import_stp(*paths)
+    print(imported.to_json() if json else imported)
+    for note in imported.notes:
+        print(note, file=sys.stderr)
+
+
+@app.command(epilog="Example: playscribe words --playbook our-plays")
+@with_options(plays)
+def words(
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """List all that a .play file can say, and the plays."""
+    listed = playscribe.words(**options)
+    if markdown:
+        print(listed.to_markdown())
+    else:
+        _show(listed, json)
 
 
 @app.command(epilog="Example: playscribe rate season/*.rcg.gz --team Alder")
@@ -178,7 +245,7 @@ def rate(
 def moment(
     at: Annotated[str, _text("M:SS", "The time.")],
     log: Log = None,
-    period: Annotated[int | None, _text("N", "The period, if the clock starts again.")] = None,
+    period: Period = None,
     json: Json = False,
     **options: Any,
 ) -> None:

@@ -10,38 +10,59 @@ Results print as text and have `to_json()`. Bad input raises `PlayscribeError`.
 
 # Each verb imports its work when it is called, so that importing this module is quick.
 
-from typing import TYPE_CHECKING, Unpack
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from engine.errors import PlayscribeError
-from explain.options import Log, Options, ReadingOptions, Source
+from explain.authoring_results import Checked, Formatted, Imported, Words
+from explain.options import Log, Options, PlaybookOptions, ReadingOptions, Source
+from explain.play_results import Matches, Sighting, Why
 from explain.rating_results import Evaluation, Moment, Ranking
-from explain.results import Episode, EpisodeList, Explanation, Matches, Result, Sighting
+from explain.results import Episode, EpisodeList, Explanation
+from explain.terminal import Result
+from grammar.extensions import Tracks, register
 
 if TYPE_CHECKING:
     import polars as pl
 
 __all__ = [
+    "Checked",
     "Episode",
     "EpisodeList",
     "Evaluation",
     "Explanation",
+    "Formatted",
+    "Imported",
     "Matches",
     "Moment",
     "Options",
+    "PlaybookOptions",
     "PlayscribeError",
     "Ranking",
     "ReadingOptions",
     "Result",
     "Sighting",
+    "Tracks",
+    "Why",
+    "Words",
+    "check",
+    "condition",
     "episodes",
     "evaluate",
     "explain",
     "export",
+    "fmt",
+    "import_stp",
     "match",
+    "measure",
     "moment",
     "rate",
     "train",
+    "why",
+    "words",
 ]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def explain(
@@ -75,11 +96,74 @@ def episodes(
     return list_episodes(logs, team, Filters(outcome, player, zone, play), options)
 
 
-def match(*logs: Log, team: str | None = None, **options: Unpack[Options]) -> Matches:
-    """Every sighting of a play, and the plays that broke off."""
+def match(
+    *logs: Log,
+    team: str | None = None,
+    play: str | None = None,
+    at: str | float | None = None,
+    **options: Unpack[Options],
+) -> Matches:
+    """Every sighting of a play, the plays that broke off, and totals by team. `at` keeps one episode."""
     from explain.verbs import match_plays
 
-    return match_plays(logs, team, options)
+    return match_plays(logs, team, play, at, options)
+
+
+def why(
+    play: str,
+    log: Log | None = None,
+    *,
+    at: str | float,
+    period: int | None = None,
+    team: str | None = None,
+    **options: Unpack[Options],
+) -> Why:
+    """Why a play did or did not match at a time, clause by clause."""
+    from explain.verbs import ask_why
+
+    return ask_why(play, log, at, period, team, options)
+
+
+def check(*paths: Source, python: Source | Sequence[Source] = ()) -> Checked:
+    """Every mistake in `.play` files, or in folders of them."""
+    from explain.authoring import check_files
+
+    return check_files(paths, python)
+
+
+def fmt(*paths: Source, check: bool = False) -> Formatted:
+    """Lay `.play` files out in the one style. With `check`, only say which would change."""
+    from explain.authoring import format_files
+
+    return format_files(paths, write=not check)
+
+
+def import_stp(*paths: Source) -> Imported:
+    """STP `.ply` files in the playbook language, with a note for each word that could not be carried over."""
+    from explain.authoring import import_files
+
+    return import_files(paths)
+
+
+def words(**options: Unpack[PlaybookOptions]) -> Words:
+    """All that a `.play` file can say: the language's own phrases, the library's, and yours."""
+    from explain.authoring import list_words
+
+    return list_words(options)
+
+
+def condition(phrase: str) -> Callable[[Function], Function]:
+    """Add a sentence to the language, such as `{player} is in the sun`.
+
+    The function takes `Tracks` and then each slot: `(frame, xy)` for a `{player}` or a `{place}`, and metres
+    for a `{distance}`. It returns `(frame,)` truth values, or credits from 0 to 1.
+    """
+    return register(phrase, is_measure=False)
+
+
+def measure(phrase: str) -> Callable[[Function], Function]:
+    """Add a figure that plays can compare, such as `the shooting angle of {player}`. See `condition`."""
+    return register(phrase, is_measure=True)
 
 
 def rate(*logs: Log, team: str | None = None, **options: Unpack[Options]) -> Ranking:

@@ -16,8 +16,8 @@ import polars as pl
 
 from benchmarks import references
 from engine.episodes import find_episodes
+from engine.files import read_bytes
 from engine.readers import read_log
-from engine.readers.files import read_bytes
 from engine.situation.formations import find_formations
 
 SET_FORMATIONS = {"Alder": "4-3-3", "Birch": "4-3-3", "Cedar": "4-4-2", "Damson": "5-4-1", "Hazel": "5-4-1"}

@@ -15,8 +15,7 @@ from explain.analysis import analyse
 from explain.reporting import Reporter
 
 
-def draw(axes, analysis, episode):
-    match, league, turn = analysis.match, analysis.match.league, attack_sign(episode.team)
+def draw_pitch(axes, league):
     axes.add_patch(
         Rectangle((-league.length / 2, -league.width / 2), league.length, league.width, fill=False)
     )
@@ -24,6 +23,12 @@ def draw(axes, analysis, episode):
         corner = (end * league.length / 2, -league.box_width / 2)
         axes.add_patch(Rectangle(corner, -end * league.box_depth, league.box_width, fill=False, color="grey"))
         axes.plot([corner[0]] * 2, [-league.goal_width / 2, league.goal_width / 2], "k", linewidth=4)
+    axes.set(aspect="equal", xticks=[], yticks=[])
+
+
+def draw(axes, analysis, episode):
+    match, turn = analysis.match, attack_sign(episode.team)
+    draw_pitch(axes, match.league)
     axes.plot(*(turn * match.ball[episode.frames]).T, "k.-", markersize=2, linewidth=0.8)
     for index, player in enumerate(match.players):
         track = turn * match.positions[max(episode.start, episode.end - 40) : episode.end + 1, index]
@@ -39,7 +44,6 @@ def draw(axes, analysis, episode):
     axes.set_title(
         "\n".join(textwrap.fill(line, 105) for line in str(told).splitlines()), fontsize=10, loc="left"
     )
-    axes.set(aspect="equal", xticks=[], yticks=[])
 
 
 if __name__ == "__main__":

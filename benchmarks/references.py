@@ -7,7 +7,8 @@ import csv
 import gzip
 import lzma
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 RESTARTS_2D = {
     "kick_off": "kick_off", "kick_in": "throw_in", "free_kick": "free_kick",
@@ -67,6 +68,35 @@ def flagged(path):
         before = mode, stoppages
     passes = [(a[3], a[1], a[2], b[2]) for a, b in pairwise(kicks) if a[:2] == b[:2] and a[2] != b[2]]
     return passes, list(restarts.values())
+
+
+class Pass(NamedTuple):
+    """Places are the players' own, with their team attacking +x."""
+
+    possession: int
+    team: str
+    start: float
+    end: float
+    passer: str
+    receiver: str
+    origin: tuple[float, float]
+    arrival: tuple[float, float]
+
+
+def flagged_passes(path):
+    """A possession is here a run of kicks by one team, with no stoppage."""
+    kicks, before = [], {}
+    for cycle, _, stoppages, teams, _, players in frames_2d(path):
+        for side, number, state, *_ in players:
+            if int(state, 16) & 0x6 == 0x2 and (side, number) in before:
+                kicks.append(((stoppages, teams[side]), (cycle - 1) / 10, number, before[side, number]))
+        before = {(s, n): (float(x) * (1 if s == "l" else -1), float(y)) for s, n, _, x, y in players}
+    return [
+        Pass(possession, team, a[1], b[1], a[2], b[2], a[3], b[3])
+        for possession, ((_, team), run) in enumerate(groupby(kicks, lambda kick: kick[0]))
+        for a, b in pairwise(run)
+        if a[2] != b[2]
+    ]
 
 
 def spadl(path):

@@ -49,7 +49,18 @@ class Episode:
         """The frame in which the restart that opened it was taken."""
         if not self.opening.is_restart:
             return None
+        if (
+            self.opening is Opening.DROPPED_BALL and self.own_holds
+        ):  # nobody takes it, but somebody plays it first
+            return self.own_holds[0].last
         return next((action.start for action in self.actions if action.is_restart), self.start)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the opponents have the ball next, other than by conceding."""
+        if self.closes is None or self.outcome is Outcome.GOAL:
+            return self.closes is None
+        return self.closes.awarded == 1 - self.team
 
     @property
     def goal(self) -> Action | None:

@@ -37,6 +37,11 @@ class League:
         """A ball that seems quicker was put there, or mistaken for something else."""
         return 3.5 * self.pass_speed
 
+    @property
+    def stride(self) -> float:
+        """A length on the scale of the players, not of the pitch: a metre for people."""
+        return self.sprint_speed / 8
+
     def scaled(self, metres: float) -> float:
         """A distance on a full-size pitch, brought to this one."""
         return metres * self.length / FULL_LENGTH

@@ -1,12 +1,14 @@
 """The bridge from the neural side to the symbolic one: facts, intentions and ratings, kept apart."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, stretches
 from engine.episodes import Episode
 from engine.match import Match
+from engine.situation.formations import Formation, find_formations
 from engine.vocabulary import FINER_WORDS, INTENTION_WORDS, KEEP_SHAPE
 
 
@@ -43,6 +45,7 @@ class Timeline:
     tags: Ints  # (frame, player) the word chosen; negative where nobody was tagged
     words: tuple[str, ...] = INTENTION_WORDS
     ratings: Ratings | None = None
+    version: bytes = b""  # a digest of all that it was made from, for caching what is made from it
 
     @property
     def rated(self) -> Ratings:
@@ -51,12 +54,15 @@ class Timeline:
             raise ValueError("this timeline was not made by a model, and has no ratings")
         return self.ratings
 
-    def probability(self, word: str, player: int, frames: slice) -> Floats:
-        """How likely the intention is in each frame. A finer word is also a way of keeping shape."""
+    def probability(self, word: str) -> Floats:
+        """`(frame, player)` how likely the intention is. A finer word is also a way of keeping shape."""
         words = (word, *FINER_WORDS) if word == KEEP_SHAPE else (word,)
-        columns = [self.words.index(each) for each in words]
-        total: Floats = self.intentions[frames, player][:, columns].sum(axis=1, dtype=np.float32)
-        return total
+        first, *rest = (self.intentions[..., self.words.index(each)].astype(np.float32) for each in words)
+        return sum(rest, first)
+
+    @cached_property
+    def formations(self) -> tuple[Formation, ...]:
+        return find_formations(self.match, self.episodes)
 
     def certainty(self, frames: slice) -> Floats:
         """`(frame, player)` the probability of the word chosen."""

@@ -145,31 +145,3 @@ BALL_ACTIONS = ("none", "dribble", "pass", "receive", "shoot")
 DIRECTIONS = ("forward", "forward_right", "right", "back_right", "back", "back_left", "left", "forward_left")
 MOVES = ("stay", *DIRECTIONS)
 LENGTHS = {"short": 8.0, "medium": 15.0, "long": 25.0, "very_long": inf}  # up to so many metres, at full size
-
-
-class Event(StrEnum):
-    """Sentences of the playbook language about something done with the ball. `{}` marks a slot."""
-
-    PASSES_TO = "{player} passes to {player}"
-    CROSSES_TO = "{player} crosses to {player}"
-    RECEIVES = "{player} receives"
-    DRIBBLES = "{player} dribbles"
-    SHOOTS = "{player} shoots"
-    SCORES = "{player} scores"
-    WINS_BALL = "{player} wins the ball"
-
-
-class State(StrEnum):
-    """Sentences of the playbook language about how things stand."""
-
-    IN_ZONE = "{player} is in {zone}"
-    NEAR = "{player} is within {distance} of {player}"
-    FAR = "{player} is at least {distance} from {player}"
-    AHEAD = "{player} is ahead of {player}"
-    BEHIND = "{player} is behind {player}"
-    OUTSIDE = "{player} is outside {player}"
-    BEYOND_DEFENCE = "{player} is beyond the defence"
-    KEEPER = "{player} is the keeper"
-    FREE = "no opponent is within {distance} of {player}"
-    PRESSED = "an opponent is within {distance} of {player}"
-    TRIES_TO = "{player} tries to {intention}"

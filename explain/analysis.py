@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
 
 from engine.episodes import Episode, find_episodes
 from engine.match import Match
 from engine.readers import SAMPLE, log_name, read_log
-from engine.situation.formations import Formation, find_formations
 from engine.timeline import Timeline
+from explain.authoring import open_playbook
 from explain.options import Log, Options, distinct, for_reader, refuse_unknown
-from grammar.plays import Playbook
+from grammar.plays import Play, Playbook
 from perception.model import Model, load_model
 from perception.perceive import perceive
-from playbook.loading import load_playbook
-from playbook.matcher import Sighting, find_plays
+from playbook.matcher import find_plays
+from playbook.sightings import Sighting
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,22 +29,22 @@ class Analysis:
         return perceive(self.match, find_episodes(self.match), self.model)
 
     @cached_property
-    def formations(self) -> tuple[Formation, ...]:
-        return find_formations(self.match, self.timeline.episodes)
+    def plays(self) -> dict[str, Play]:
+        return {play.name: play for play in self.playbook.plays}
 
     @cached_property
     def found(self) -> dict[int, list[Sighting]]:
-        """Sightings and near misses, by episode."""
+        """Sightings and near misses of both teams, by the episode in which they began."""
         found: dict[int, list[Sighting]] = {episode.id: [] for episode in self.timeline.episodes}
         for sighting in find_plays(self.timeline, self.playbook.plays):
             found[sighting.episode].append(sighting)
         return found
 
-    def sightings(self, episode: Episode) -> list[Sighting]:
-        return [sighting for sighting in self.found[episode.id] if sighting.broke_at is None]
+    def sightings(self, episode: Episode, team: int | None = None) -> list[Sighting]:
+        return [s for s in self.found[episode.id] if s.broke_at is None and team in (None, s.team)]
 
-    def near_misses(self, episode: Episode) -> list[Sighting]:
-        return [sighting for sighting in self.found[episode.id] if sighting.broke_at is not None]
+    def near_misses(self, episode: Episode, team: int | None = None) -> list[Sighting]:
+        return [s for s in self.found[episode.id] if s.broke_at is not None and team in (None, s.team)]
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -61,9 +59,7 @@ class Analysis:
 def analyse(logs: Sequence[Log], options: Options) -> Iterator[Analysis]:
     """The logs one by one, or the bundled sample if there are none."""
     refuse_unknown(options, Options)
-    given = options.get("playbook", ())
-    paths = [given] if isinstance(given, str | PathLike) else given
     model = load_model(options.get("model"))
-    playbook = load_playbook([Path(path) for path in paths], options.get("library", True), model.words)
+    playbook = open_playbook(options, model.words)
     for name, log in [(log_name(log), log) for log in distinct(logs)] or [(SAMPLE.name, SAMPLE)]:
         yield Analysis(name, read_log(log, for_reader(options)), playbook, model)

@@ -9,7 +9,7 @@ import polars as pl
 
 from engine.arrays import Ints
 from engine.errors import PlayscribeError
-from engine.readers.files import LogFile, naming, write_whole
+from engine.files import LogFile, naming, write_whole
 from explain.analysis import Analysis
 from explain.terminal import inert
 

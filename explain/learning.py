@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from engine.errors import PlayscribeError
-from engine.readers.files import naming
+from engine.files import naming
 from engine.vocabulary import INTENTION_WORDS
 from explain import rating_results
 from explain.options import Log, ReadingOptions, Source, distinct, for_reader, refuse_unknown

@@ -38,11 +38,19 @@ class ReadingOptions(TypedDict, total=False):
     events: Source | Dataset | None
 
 
-class Options(ReadingOptions, total=False):
-    roster: Source | None
+class PlaybookOptions(TypedDict, total=False):
     playbook: Source | Sequence[Source]  # `.play` files, or folders of them
     library: bool  # False leaves the shipped plays out
+    python: Source | Sequence[Source]  # scripts to run first, for the words that they add
+
+
+class Options(ReadingOptions, PlaybookOptions, total=False):
+    roster: Source | None
     model: Source | None
+
+
+def paths_of(given: Source | Sequence[Source]) -> list[Path]:
+    return [Path(path) for path in ([given] if isinstance(given, str | PathLike) else given)]
 
 
 def for_reader(options: ReadingOptions) -> dict[str, Any]:
@@ -50,7 +58,7 @@ def for_reader(options: ReadingOptions) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in names}
 
 
-def refuse_unknown(options: ReadingOptions, kind: type) -> None:
+def refuse_unknown(options: Mapping[str, object], kind: type) -> None:
     """A misspelt keyword must not pass for the default."""
     if unknown := sorted(options.keys() - get_type_hints(kind).keys()):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")

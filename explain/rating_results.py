@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from rich.console import Group, RenderableType
 
 from explain.clock import format_clock
-from explain.results import Result
-from explain.terminal import line, noted, table
+from explain.terminal import Result, line, noted, table
 from perception.score import Score
 
 

@@ -9,16 +9,16 @@ from engine.actions import OWN_GOAL
 from engine.aims import find_target
 from engine.episodes import Episode
 from engine.timeline import IntentionSpan
-from engine.vocabulary import BALL_ACTIONS, intention
+from engine.vocabulary import BALL_ACTIONS
 from explain import results
 from explain.analysis import Analysis
 from explain.attention import key_moments, key_players
 from explain.clock import format_clock
 from explain.fact_reporting import FactReporter
+from explain.matching import report_sighting
 from explain.prose.plan import Plan, plan_episode
 from explain.prose.story import tell_episode
 from explain.prose.telling import Telling
-from playbook.matcher import Sighting
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,10 @@ class Reporter:
 
     def episode(self, episode: Episode) -> results.Episode:
         analysis, timeline, match = self.analysis, self.analysis.timeline, self.analysis.match
-        sightings = analysis.sightings(episode)
         spans = timeline.spans(episode.frames)
-        plan = plan_episode(timeline, episode, sightings, spans)
+        plan = plan_episode(timeline, episode, analysis.sightings(episode, episode.team), spans)
         earlier = timeline.episodes[episode.id - 2].holds if episode.id > 1 else ()
-        telling = Telling(match, plan)
+        telling = Telling(match, plan, analysis.playbook)
         sentences = tell_episode(telling, lost_by=earlier[-1] if earlier else None)
         key_moment = plan.key_action.start if plan.key_action else episode.start
         goal = episode.goal
@@ -66,35 +65,12 @@ class Reporter:
             touches=self.facts.touches(episode),
             possession=self.facts.possession(episode),
             phases=self.facts.phases(episode),
-            formations=self.facts.formations_in(episode, analysis.formations),
+            formations=self.facts.formations_in(episode, analysis.timeline.formations),
             labels=self.facts.labels(episode),
             intentions=tuple(self._intention(episode, span) for span in spans),
             ratings=self._ratings(episode, key_moment),
-            plays=tuple(map(self.sighting, sightings)),
-            near_misses=tuple(map(self.sighting, analysis.near_misses(episode))),
-        )
-
-    def sighting(self, sighting: Sighting) -> results.Sighting:
-        match = self.analysis.match
-        return results.Sighting(
-            log=self.analysis.log,
-            episode=sighting.episode,
-            play=sighting.play.name,
-            title=sighting.play.title,
-            team=match.teams[sighting.team],
-            period=int(match.period[sighting.start]),
-            start=self.facts.time(sighting.start),
-            end=self.facts.time(sighting.end),
-            score=_rounded(sighting.score),
-            mirrored=sighting.mirrored,
-            roles={role: self.facts.id(player) for role, player in sighting.roles.items()},
-            steps=tuple(
-                results.Step(
-                    step.name, self.facts.time(step.start), self.facts.time(step.end), _rounded(step.credit)
-                )
-                for step in sighting.steps
-            ),
-            broke_at=sighting.broke_at,
+            plays=tuple(report_sighting(analysis, each) for each in analysis.sightings(episode)),
+            near_misses=tuple(report_sighting(analysis, each) for each in analysis.near_misses(episode)),
         )
 
     def _intention(self, episode: Episode, span: IntentionSpan) -> results.Intention:
@@ -126,7 +102,7 @@ class Reporter:
         return telling.say(
             "remark.best_movement",
             player=telling.view.full_name(movement.span.player),
-            phrase=intention(movement.span.word).phrase,
+            phrase=telling.intention(movement.span.word),
             time=format_clock(self.facts.time(movement.span.start)),
             advantage=f"{movement.advantage:+.2f}",
         )

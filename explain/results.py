@@ -1,9 +1,6 @@
 """What the public verbs return. Teams and players are strings, and times seconds on the log's clock."""
 
 import csv
-import json
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from io import StringIO
 
@@ -11,9 +8,9 @@ from rich.console import Group, RenderableType
 
 from explain.clock import format_clock
 from explain.facts import Action, Formation, Label, Phase, Player, Possession, Touches
-from explain.terminal import inert, line, noted, plain, table
+from explain.play_results import Sighting
+from explain.terminal import Result, by_log, inert, line, noted
 
-SCHEMA = 1
 ENDINGS = {
     "turnover": "ball lost",
     "caught": "caught by the keeper",
@@ -29,17 +26,8 @@ BEGINNINGS = {
 }
 
 
-class Result:
-    """Prints itself in colour through rich, as plain text through `str`, and as JSON."""
-
-    def __rich__(self) -> RenderableType:
-        raise NotImplementedError
-
-    def __str__(self) -> str:
-        return plain(self.__rich__())
-
-    def to_json(self) -> str:
-        return json.dumps({"schema": SCHEMA, **vars(self)}, default=vars, allow_nan=False)
+def beginning(opening: str) -> str:
+    return BEGINNINGS.get(opening, f"from a {opening.replace('_', ' ')}")
 
 
 @dataclass(frozen=True)
@@ -79,31 +67,6 @@ class TurningPoint:
     rating: str
     before: float
     after: float
-
-
-@dataclass(frozen=True)
-class Step:
-    name: str
-    start: float
-    end: float
-    credit: float
-
-
-@dataclass(frozen=True)
-class Sighting:
-    log: str
-    episode: int
-    play: str
-    title: str
-    team: str
-    period: int
-    start: float
-    end: float
-    score: float
-    mirrored: bool
-    roles: dict[str, str]
-    steps: tuple[Step, ...]
-    broke_at: str | None
 
 
 @dataclass(frozen=True)
@@ -150,7 +113,7 @@ class Episode(Result):
 
     @property
     def beginning(self) -> str:
-        return BEGINNINGS.get(self.opening, f"from a {self.opening.replace('_', ' ')}")
+        return beginning(self.opening)
 
     @property
     def ending(self) -> str:
@@ -201,9 +164,7 @@ class EpisodeList(Result):
             )
             for e in self.episodes
         ]
-        listing = _by_log(
-            ("Episode", "Time", "Team", "Opening", "Outcome", "Plays"), rows, "No episode fits."
-        )
+        listing = by_log(("Episode", "Time", "Team", "Opening", "Outcome", "Plays"), rows, "No episode fits.")
         return Group(listing, *noted(self.notes))
 
     def to_clips(self, offset: float = 0) -> str:
@@ -215,34 +176,3 @@ class EpisodeList(Result):
             times = (f"{max(time + offset, 0):.1f}" for time in (e.start, e.end))
             writer.writerow([*times, e.period, e.id, *map(inert, (e.team, e.outcome, e.log, e.text))])
         return output.getvalue().removesuffix("\n")
-
-
-@dataclass(frozen=True)
-class Matches(Result):
-    notes: tuple[str, ...]
-    sightings: tuple[Sighting, ...]
-    near_misses: tuple[Sighting, ...]
-
-    def __rich__(self) -> RenderableType:
-        rows = [
-            (s.log, str(s.episode), format_clock(s.start), s.team, s.title + " (mirrored)" * s.mirrored,
-             f"{s.score:.2f}", ", ".join(f"{role} {player}" for role, player in s.roles.items()))
-            for s in self.sightings
-        ]  # fmt: skip
-        parts = [_by_log(("Episode", "Time", "Team", "Play", "Score", "Roles"), rows, "No play was found.")]
-        seen, broken = (
-            Counter((s.team, s.title) for s in group) for group in (self.sightings, self.near_misses)
-        )
-        if seen:
-            order = sorted(seen, key=lambda key: (key[0], -seen[key], key[1]))
-            totals = [(*key, str(seen[key]), str(broken[key])) for key in order]
-            parts += [line(""), table(("Team", "Play", "Seen", "Broke off"), totals)]
-        return Group(*parts, *noted(self.notes))
-
-
-def _by_log(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]], if_empty: str) -> RenderableType:
-    """A table whose first column, the log, is shown only if there are several."""
-    if not rows:
-        return line(if_empty)
-    first = int(len({row[0] for row in rows}) == 1)
-    return table(("Log", *headings)[first:], (row[first:] for row in rows))

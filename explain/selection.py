@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from engine.episodes import Episode
 from engine.errors import PlayscribeError, did_you_mean
-from engine.match import Player, attack_sign
+from engine.match import Player
 from engine.vocabulary import ActionKind, Outcome
 from explain.analysis import Analysis
 from explain.clock import format_clock, parse_clock
-from playbook.credit import zone_margin
+from grammar.plays import Play
+from grammar.syntax import key_of
+from playbook.board import Board
+from playbook.geometry import ball_is_in
 
 KEY_EPISODES = 6  # or more, if there are more goals
 NEARBY = 30.0  # seconds
@@ -51,6 +54,23 @@ def at_time(analysis: Analysis, episodes: Sequence[Episode], time: str | float) 
     return [episode for episode, gap in zip(episodes, away, strict=True) if gap == min(away)]
 
 
+def one_at(analysis: Analysis, episodes: Sequence[Episode], time: str | float, period: int | None) -> Episode:
+    periods = analysis.match.period
+    found = at_time(
+        analysis, [episode for episode in episodes if period in (None, periods[episode.start])], time
+    )
+    if len({periods[episode.start] for episode in found}) > 1:
+        raise PlayscribeError(f"{analysis.log}: its clock shows {time} in several periods; give --period")
+    return found[0]
+
+
+def named_play(analysis: Analysis, name: str) -> Play:
+    """By its name or its title."""
+    plays = {_key(play.name): play for play in analysis.playbook.plays}
+    titled = next((play for play in plays.values() if _key(play.title) == _key(name)), None)
+    return plays.get(_key(name)) or titled or plays[_known("play", name, plays)]
+
+
 def key_episodes(analysis: Analysis, episodes: Sequence[Episode]) -> list[Episode]:
     """The goals, then the best chances, in order of time."""
     ratings = analysis.timeline.rated
@@ -83,18 +103,11 @@ class Filters:
             episodes = [e for e in episodes if any(hold.player in wanted for hold in e.own_holds)]
         if self.zone is not None:
             zone = analysis.playbook.zones[_known("zone", self.zone, analysis.playbook.zones)]
-            episodes = [
-                e
-                for e in episodes
-                if (
-                    zone_margin(zone, attack_sign(e.team) * match.ball[e.touch_frames], match.league) >= 0
-                ).any()
-            ]
+            board = Board(analysis.timeline)
+            episodes = [e for e in episodes if ball_is_in(zone, board, e.team, e.touch_frames).any()]
         if self.play is not None:
-            play = _known("play", self.play, [play.name.casefold() for play in analysis.playbook.plays])
-            episodes = [
-                e for e in episodes if any(s.play.name.casefold() == play for s in analysis.sightings(e))
-            ]
+            play = named_play(analysis, self.play).name
+            episodes = [e for e in episodes if any(s.play == play for s in analysis.sightings(e))]
         return episodes
 
 
@@ -104,8 +117,12 @@ def _goes_by(player: Player, word: str) -> bool:
     return asked == player.id.casefold() or f" {player.label.casefold()}".endswith(f" {asked}")
 
 
+def _key(word: str) -> str:
+    return key_of(word).replace(" ", "_")
+
+
 def _known(kind: str, word: str, known: Iterable[str]) -> str:
-    key, names = word.casefold().replace("-", "_").replace(" ", "_"), list(known)
+    key, names = _key(word), list(known)
     if key not in names:
         hint = did_you_mean(key, names) or f"; there are {', '.join(names)}"
         raise PlayscribeError(f"there is no {kind} `{word}`{hint}")

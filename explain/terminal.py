@@ -1,5 +1,6 @@
 """Pieces for rich to print. Text from logs and plays stays text: no markup, no control characters."""
 
+import json
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
@@ -10,6 +11,20 @@ from rich.text import Text
 from engine.errors import printable
 
 UNWRAPPED = 100_000  # columns
+SCHEMA = 1
+
+
+class Result:
+    """Prints itself in colour through rich, as plain text through `str`, and as JSON."""
+
+    def __rich__(self) -> RenderableType:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return plain(self.__rich__())
+
+    def to_json(self) -> str:
+        return json.dumps({"schema": SCHEMA, **vars(self)}, default=vars, allow_nan=False)
 
 
 def line(text: str, style: str = "") -> Text:
@@ -23,6 +38,14 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     for row in rows:
         grid.add_row(*(line(cell) for cell in row))
     return grid
+
+
+def by_log(headings: Sequence[str], rows: Sequence[Sequence[str]], if_empty: str) -> RenderableType:
+    """A table whose first column, the log, is shown only if there are several."""
+    if not rows:
+        return line(if_empty)
+    first = int(len({row[0] for row in rows}) == 1)
+    return table(("Log", *headings)[first:], (row[first:] for row in rows))
 
 
 def plain(renderable: RenderableType) -> str:

@@ -8,8 +8,10 @@ from engine.errors import PlayscribeError
 from explain import results, selection
 from explain.analysis import Analysis, analyse
 from explain.clock import parse_clock
+from explain.matching import explain_why, gather, match_log
 from explain.moments import describe_moment
 from explain.options import Log, Options, Source
+from explain.play_results import Matches, Why
 from explain.prose.summary import summarise
 from explain.ranking import rank_players
 from explain.rating_results import Moment, Ranking
@@ -44,7 +46,7 @@ def explain_log(
         score=match.score,
         shoot_out=match.shoot_out,
         players=reporter.facts.players(),
-        formations=tuple(map(reporter.facts.formation, analysis.formations)),
+        formations=tuple(map(reporter.facts.formation, analysis.timeline.formations)),
         summary=summarise(analysis),
         notes=analysis.notes,
         episodes=tuple(map(reporter.episode, episodes)),
@@ -62,16 +64,32 @@ def list_episodes(
     return results.EpisodeList(tuple(notes), tuple(listed))
 
 
-def match_plays(logs: Sequence[Log], team: str | None, options: Options) -> results.Matches:
+def match_plays(
+    logs: Sequence[Log], team: str | None, play: str | None, at: str | float | None, options: Options
+) -> Matches:
     notes: list[str] = []
-    sightings: list[results.Sighting] = []
-    near_misses: list[results.Sighting] = []
-    for analysis, episodes in selection.with_team(analyse(logs, options), team):
+    found = []
+    for analysis, _ in selection.with_team(analyse(logs, options), team):
         notes += _notes(analysis, logs)
-        for episode in episodes:
-            sightings += map(Reporter(analysis).sighting, analysis.sightings(episode))
-            near_misses += map(Reporter(analysis).sighting, analysis.near_misses(episode))
-    return results.Matches(tuple(notes), tuple(sightings), tuple(near_misses))
+        episodes = analysis.timeline.episodes
+        side = None if team is None else analysis.match.find_team(team)
+        only = None if play is None else selection.named_play(analysis, play)
+        found.append(
+            match_log(
+                analysis, episodes if at is None else selection.at_time(analysis, episodes, at), side, only
+            )
+        )
+    return gather(found, notes)
+
+
+def ask_why(
+    play: str, log: Log | None, at: str | float, period: int | None, team: str | None, options: Options
+) -> Why:
+    [(analysis, _)] = selection.with_team(analyse([] if log is None else [log], options), team)
+    asked = selection.named_play(analysis, play)
+    side = None if team is None else analysis.match.find_team(team)
+    episodes = [e for e in analysis.timeline.episodes if side in (None, e.team ^ asked.defending)]
+    return explain_why(analysis, asked, selection.one_at(analysis, episodes, at, period), parse_clock(at))
 
 
 def _notes(analysis: Analysis, logs: Sequence[Log]) -> list[str]:
@@ -92,11 +110,8 @@ def rate_players(logs: Sequence[Log], team: str | None, options: Options) -> Ran
 
 def look_at(log: Log | None, at: str | float, period: int | None, options: Options) -> Moment:
     [analysis] = analyse([] if log is None else [log], options)
-    episodes = [e for e in analysis.timeline.episodes if period in (None, analysis.match.period[e.start])]
-    found = selection.at_time(analysis, episodes, at)
-    if len({analysis.match.period[episode.start] for episode in found}) > 1:
-        raise PlayscribeError(f"{analysis.log}: its clock shows {at} in several periods; give --period")
-    return describe_moment(analysis, found[0], parse_clock(at))
+    episode = selection.one_at(analysis, analysis.timeline.episodes, at, period)
+    return describe_moment(analysis, episode, parse_clock(at))
 
 
 def export_frames(log: Log | None, output: Source | None, options: Options) -> "pl.DataFrame":

@@ -1,132 +1,147 @@
-"""From text to the syntax tree, with mistakes told in the author's terms."""
+"""From text to the syntax tree."""
 
-from functools import cache
-from pathlib import Path
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
-from lark import Lark, Token, Transformer, Tree, UnexpectedCharacters, UnexpectedToken, v_args
-from lark.indenter import DedentError, Indenter
+from lark import Token, Transformer, v_args
 
-from engine.errors import PlayscribeError, did_you_mean
-from engine.readers.files import naming
-from grammar.syntax import (
-    Definition,
-    Extent,
-    Place,
-    PlayDefinition,
-    PlayFile,
-    Quantity,
-    Sentence,
-    StepDefinition,
-    Word,
-    ZoneDefinition,
-)
+from grammar.lines import ITEM, PART, SENTENCE, parse_line, unit_of
+from grammar.mistakes import Mistakes
+from grammar.outline import Line, outline
+from grammar.syntax import Extent, Item, PlayFile, PlayItem, Quantity, Region, Sentence, StepItem, Word
 
-MAX_CHARACTERS = 200_000
-TERMINALS = {
-    "WORD": "a word",
-    "NUMBER": "a number",
-    "UNIT": "a unit (m, s or %)",
-    "AXIS": "x or y",
-    "STRING": "text in double quotes",
-    "_NEWLINE": "the end of the line",
-    "_INDENT": "an indented line",
-    "_DEDENT": "the end of the block",
-    "$END": "the end of the file",
-}
+ESCAPE = re.compile(r'\\(["\\])')
 
 
-class _Blocks(Indenter):
-    NL_type, INDENT_type, DEDENT_type, tab_len = "_NEWLINE", "_INDENT", "_DEDENT", 4
-    OPEN_PAREN_types = CLOSE_PAREN_types = []  # noqa: RUF012 (Lark's interface)
+def parse(text: str, file: str, mistakes: Mistakes) -> PlayFile:
+    """As much of the file as can be read."""
+    lines = outline(text, file, mistakes)
+    items = [read for _, kind, read in read_lines(lines, mistakes) if kind == ITEM and isinstance(read, Item)]
+    for item in items:
+        item.description = _description(lines, item.keyword.place.line - 1)
+    return PlayFile(file, items, _joined(list(takewhile(lambda line: line.comment and not line.code, lines))))
 
 
-@cache
-def _lark() -> Lark:
-    return Lark.open("play.lark", rel_to=__file__, parser="lalr", postlex=_Blocks())
+def read_lines(lines: Sequence[Line], mistakes: Mistakes) -> Iterator[tuple[Line, str, Item | Sentence]]:
+    """Each line of code with its kind. A block gains its lines as they are read."""
+    owners: list[Item | None] = []  # by depth; None where that line could not be read
+    blocks: list[Item] = []
+    for line in (line for line in lines if line.code):
+        del owners[line.depth :]
+        owner = owners[-1] if owners else None
+        if owners and owner is None:
+            owners.append(None)
+            continue
+        if owner and owner.body is None and not isinstance(owner, PlayItem):
+            mistakes.add(line.place, "this line is indented, but the one above it begins no block")
+            owner = owners[-2] if len(owners) > 1 else None
+        kind = ITEM if owner is None else PART if isinstance(owner, PlayItem) else SENTENCE
+        tree = parse_line(line, kind, mistakes)
+        read = _Builder(line).transform(tree) if tree else None
+        owners.append(owner if kind == SENTENCE else read)
+        if read is None:
+            blocks = [block for block in blocks if block is not owner]
+            continue
+        if isinstance(owner, PlayItem):
+            owner.parts.append(read)
+        elif owner and owner.body is not None:
+            owner.body.append(read)
+        if isinstance(read, Item) and read.body is not None:
+            blocks.append(read)
+        yield line, kind, read
+    for block in blocks:
+        if not block.body:
+            mistakes.add(block.keyword.place, f"this {block.keyword.key} needs an indented sentence under it")
 
 
-def parse_file(path: Path) -> PlayFile:
-    with naming(path), path.open(encoding="utf-8-sig") as file:
-        text = file.read(MAX_CHARACTERS + 1)
-        if len(text) > MAX_CHARACTERS:
-            raise PlayscribeError(f"the file is over the limit of {MAX_CHARACTERS:,} characters")
-    parser = _lark().parse_interactive(text + "\n")
-    try:
-        tree = parser.resume_parse()  # type: ignore[no-untyped-call]
-    except (UnexpectedCharacters, UnexpectedToken) as error:
-        raise _explain(error, path) from None
-    except DedentError:
-        line = parser.lexer_thread.state.line_ctr.line  # type: ignore[union-attr]
-        raise Place(path, line, 1).error("the indentation matches none of the lines above") from None
-    parsed: PlayFile = _Builder(path).transform(tree)
-    return parsed
+def _description(lines: Sequence[Line], index: int) -> str:
+    above = takewhile(lambda line: line.comment and not line.code, (lines[i] for i in range(index)[::-1]))
+    return _joined([lines[index]] if lines[index].comment else list(above)[::-1])
 
 
-def _explain(error: UnexpectedCharacters | UnexpectedToken, path: Path) -> PlayscribeError:
-    if isinstance(error, UnexpectedCharacters):
-        return Place(path, error.line, error.column).error(f"`{error.char}` does not belong here")
-    token = error.token
-    names = error.accepts or error.expected
-    keywords = [_lark().get_terminal(name).pattern.value for name in names if name not in TERMINALS]
-    wanted = sorted(f"`{word}`" for word in keywords) + sorted(TERMINALS[n] for n in names if n in TERMINALS)
-    is_layout = token.type in TERMINALS and token.type.startswith(("_", "$"))
-    found = TERMINALS[token.type] if is_layout else f"`{token}`"
-    line = token.end_line if token.type == "_INDENT" else token.line
-    hint = "" if is_layout else did_you_mean(token.lower(), keywords)
-    return Place(path, line or 1, token.column or 1).error(
-        f"expected {' or '.join(wanted)}, found {found}{hint}"
-    )
+def _joined(lines: Sequence[Line]) -> str:
+    return " ".join(line.comment.lstrip("# ") for line in lines)
+
+
+def _block(first: Sentence | None) -> list[Sentence]:
+    return [first] if first else []
 
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, line: Line) -> None:
         super().__init__()
-        self.path = path
+        self.line = line
 
-    def _word(self, token: Token) -> Word:
-        return Word(token.strip('"'), Place(self.path, token.line or 1, token.column or 1))
+    def __default_token__(self, token: Token) -> Word:
+        return Word(str(token), self.line.at(token.start_pos or 0, len(token)))
 
-    WORD = STRING = AXIS = NUMBER = _word
+    def _keyword(self, text: str) -> Word:
+        return Word(text, self.line.at(self.line.indent, len(self.line.code.split()[0].rstrip(":"))))
 
-    def quantity(self, number: Word, unit: Token) -> Quantity:
-        text = number.text + ("%" if unit == "%" else f" {unit.lower()}")
-        return Quantity(text, number.place, float(number.text), unit.lower())
+    def STRING(self, token: Token) -> Word:
+        text = ESCAPE.sub(r"\1", token[1:-1]) if token[0] == '"' else token[1:-1]
+        return Word(text, self.__default_token__(token).place)
+
+    def quantity(self, number: Word, unit: Word | None) -> Quantity:
+        name = unit_of(unit.text) if unit else ""
+        written = unit.key if unit and name == "strides" else name
+        text = number.text + " " * (name not in ("", "%")) + written
+        return Quantity(text, number.place.through((unit or number).place), float(number.text), name)
+
+    def extent(self, axis: Word, low: Quantity, high: Quantity | None) -> Extent:
+        return Extent(axis, low, high)
+
+    def region(self, *extents: Extent) -> Region:
+        text = ", ".join(f"{e.axis.key} {e.low.text}{f'..{e.high.text}' if e.high else ''}" for e in extents)
+        last = extents[-1].high or extents[-1].low
+        return Region(text, extents[0].axis.place.through(last.place), extents)
 
     def sentence(self, *parts: Any) -> tuple[Any, ...]:
         return parts
 
-    block = sentence
+    heading = modifiers = sentence
 
-    def extent(self, axis: Word, low: Word, high: Word) -> Extent:
-        return Extent(axis, float(low.text), float(high.text))
+    def use(self, path: Word) -> Item:
+        return Item(self._keyword("use"), text=path)
 
-    def zone(self, name: Word, *extents: Extent) -> ZoneDefinition:
-        return ZoneDefinition(name, extents)
+    def naming(self, keyword: Word, name: Word, meaning: Sentence) -> Item:
+        return Item(keyword, (name, *meaning))
 
-    def condition(self, heading: Sentence, body: tuple[Sentence, ...]) -> Definition:
-        return Definition(False, heading, body)
+    def definition(self, keyword: Word, heading: Sentence, first: Sentence | None) -> Item:
+        return Item(keyword, heading, body=_block(first))
 
-    def tactic(self, heading: Sentence, body: tuple[Sentence, ...]) -> Definition:
-        return Definition(True, heading, body)
+    def intention(
+        self, player: Word, word: Word, phrase: Word | None, colon: Word | None, first: Sentence | None
+    ) -> Item:
+        heading = (player, Word("tries", word.place), Word("to", word.place), word)
+        return Item(self._keyword("intention"), heading, phrase, _block(first) if colon else None)
+
+    def play(self, name: Word, title: Word | None) -> PlayItem:
+        return PlayItem(self._keyword("play"), (name,), title)
+
+    def names(self, keyword: Word, *words: Word) -> Item:
+        return Item(keyword, words)
+
+    timeout = modifier = names
+
+    def times(self, *words: Word) -> Item:
+        return Item(words[-1], words[:-1])
+
+    def text(self, keyword: Word, text: Word) -> Item:
+        return Item(keyword, text=text)
+
+    def when(self, keyword: Word, sentence: Sentence) -> Item:
+        return Item(keyword, sentence)
+
+    ending = when
+
+    def picture(self, keyword: Word, first: Sentence | None) -> Item:
+        return Item(keyword, body=_block(first))
 
     def step(
-        self, maybe: Token | None, name: Word, within: Quantity | None, body: tuple[Sentence, ...]
-    ) -> StepDefinition:
-        return StepDefinition(name, maybe is not None, within, body)
-
-    def play(self, name: Word, title: Word | None, *parts: StepDefinition | Tree[Word]) -> PlayDefinition:
-        def words(keyword: str) -> tuple[Word, ...]:
-            lines = [part for part in parts if isinstance(part, Tree) and part.data == keyword]
-            return tuple(word for line in lines for word in line.children if isinstance(word, Word))
-
-        steps = tuple(part for part in parts if isinstance(part, StepDefinition))
-        return PlayDefinition(name, title, words("roles"), words("when"), steps, words("say"))
-
-    def start(self, *items: ZoneDefinition | Definition | PlayDefinition) -> PlayFile:
-        return PlayFile(
-            tuple(item for item in items if isinstance(item, ZoneDefinition)),
-            tuple(item for item in items if isinstance(item, Definition)),
-            tuple(item for item in items if isinstance(item, PlayDefinition)),
-        )
+        self, prefix: Word | None, name: Word, modifiers: Sequence[Item], first: Sentence | None
+    ) -> StepItem:
+        return StepItem(self._keyword("step"), (name,), None, _block(first), "", prefix, modifiers)

@@ -1,44 +1,21 @@
-"""A play once its words are resolved: nothing but the vocabulary's own sentences, over its roles."""
+"""Plays and playbooks, checked and written out."""
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.league import League
-from engine.vocabulary import Event, Opening, State
+from engine.sentences import KICKS, Ending
+from engine.vocabulary import Opening
+from grammar.clauses import Clause, Role, Zone
+from grammar.syntax import PlayFile
 
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-@dataclass(frozen=True)
-class Zone:
-    """Shares of the pitch: x from the team's own goal line, y from its left touchline."""
-
-    x: tuple[float, float] = (0, 1)
-    y: tuple[float, float] = (0, 1)
-
-
-@dataclass(frozen=True)
-class Distance:
-    amount: float
-    of_pitch: bool  # per cent of the pitch's length, not metres
-
-    def metres(self, league: League) -> float:
-        return self.amount * league.length / 100 if self.of_pitch else self.amount
-
-
-@dataclass(frozen=True)
-class Clause:
-    sentence: Event | State
-    roles: tuple[str, ...]
-    zone: Zone = Zone()
-    distance: Distance = Distance(0, of_pitch=False)
-    intention: str = ""
+PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 
 
 @dataclass(frozen=True)
 class Beat:
-    """Clauses that hold together. A step has one beat, or several if it uses a tactic that has."""
+    """Clauses that hold together. A step has one beat, and one more for each `then`."""
 
     clauses: tuple[Clause, ...]
     within: float | None = None  # seconds after the end of the beat before
@@ -46,35 +23,62 @@ class Beat:
     @cached_property
     def events(self) -> list[Clause]:
         """A kick first, if there is one: it is the moment at which the states are judged."""
-        events = [clause for clause in self.clauses if isinstance(clause.sentence, Event)]
-        return sorted(events, key=lambda clause: clause.sentence not in KICKS)
+        return sorted((c for c in self.clauses if c.event), key=lambda clause: clause.event not in KICKS)
 
     @cached_property
     def states(self) -> list[Clause]:
-        return [clause for clause in self.clauses if isinstance(clause.sentence, State)]
-
-
-KICKS = (Event.PASSES_TO, Event.CROSSES_TO, Event.SHOOTS, Event.SCORES)
+        return [clause for clause in self.clauses if not clause.event]
 
 
 @dataclass(frozen=True)
 class Step:
     name: str
-    optional: bool
-    beats: tuple[Beat, ...]
+    rounds: tuple[tuple[Beat, ...], ...]  # one for each time that it may be repeated
+    least: int = 1  # of those rounds
+    within: float | None = None
+    lasts: float = 0
+    after: tuple[int, ...] | None = None  # indices of stages; None for all those above
+    during: int | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step and its alternatives."""
+
+    steps: tuple[Step, ...]
+    optional: bool = False
 
 
 @dataclass(frozen=True)
 class Play:
     name: str
     title: str
-    roles: tuple[str, ...]
-    when: frozenset[Opening]  # empty: anywhere
-    steps: tuple[Step, ...]
+    about: str
+    roles: tuple[Role, ...]
+    leagues: tuple[str, ...]  # empty: all
+    defending: bool  # it begins while the opponents have the ball
+    when: tuple[Opening, ...]  # empty: anywhere
+    entry: tuple[Clause, ...]  # judged as the first step starts
+    stages: tuple[Stage, ...]
+    timeout: float | None
+    endings: tuple[tuple[Ending, Clause], ...]
     say: str | None  # with a `PLACEHOLDER` for each role that it names
+
+    @property
+    def is_set_piece(self) -> bool:
+        return bool(self.when) and all(opening.is_restart for opening in self.when)
+
+    @property
+    def clauses(self) -> Iterator[Clause]:
+        yield from self.entry
+        for step in (step for stage in self.stages for step in stage.steps):
+            yield from (clause for beats in step.rounds for beat in beats for clause in beat.clauses)
+        yield from (clause for _, clause in self.endings)
 
 
 @dataclass(frozen=True)
 class Playbook:
     plays: tuple[Play, ...]
-    zones: dict[str, Zone]
+    zones: Mapping[str, Zone]
+    intentions: Mapping[str, str]  # how the files' own intention words are told
+    files: tuple[PlayFile, ...]

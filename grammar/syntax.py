@@ -1,87 +1,96 @@
 """A `.play` file as it was written, with the place of every word."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from engine.errors import PlayscribeError
+from grammar.mistakes import Place
 
 
-@dataclass(frozen=True)
-class Place:
-    path: Path
-    line: int
-    column: int
-
-    def error(self, message: str) -> PlayscribeError:
-        return PlayscribeError(f"{self.path}, line {self.line}: {message}")
+def key_of(text: str) -> str:
+    """Letter case never tells two words apart, and nor does a hyphen for an underscore."""
+    return text.casefold().replace("-", "_")
 
 
 @dataclass(frozen=True)
 class Word:
     text: str
     place: Place
+    key: str = field(init=False)
 
-    @property
-    def key(self) -> str:
-        """Letter case never tells two words apart."""
-        return self.text.casefold()
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", key_of(self.text))
 
 
 @dataclass(frozen=True)
 class Quantity(Word):
     amount: float
-    unit: str
-
-
-Sentence = tuple[Word, ...]
-
-
-def spell(sentence: Sentence) -> str:
-    return " ".join(word.text for word in sentence)
+    unit: str  # m, m/s, s, strides, % or none
 
 
 @dataclass(frozen=True)
 class Extent:
     axis: Word
-    low: float
-    high: float
+    low: Quantity
+    high: Quantity | None
 
 
 @dataclass(frozen=True)
-class ZoneDefinition:
-    name: Word
+class Region(Word):
+    """Coordinates: ranges for a zone, or single figures for a spot."""
+
     extents: tuple[Extent, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Definition:
-    """A condition or a tactic."""
-
-    is_tactic: bool
-    heading: Sentence
-    body: tuple[Sentence, ...]
+Sentence = tuple[Word, ...]
 
 
-@dataclass(frozen=True)
-class StepDefinition:
-    name: Word
-    optional: bool
-    within: Quantity | None
-    body: tuple[Sentence, ...]
+def spell(sentence: Sequence[Word]) -> str:
+    return " ".join(word.text for word in sentence)
 
 
-@dataclass(frozen=True)
-class PlayDefinition:
-    name: Word
-    title: Word | None
-    roles: tuple[Word, ...]
-    when: tuple[Word, ...]
-    steps: tuple[StepDefinition, ...]
-    say: tuple[Word, ...]
+def place_of(sentence: Sequence[Word]) -> Place:
+    return sentence[0].place.through(sentence[-1].place)
+
+
+@dataclass(eq=False)
+class Item:
+    """A line that begins with a keyword, and the block of sentences under it if it has one."""
+
+    keyword: Word
+    words: Sentence = ()
+    text: Word | None = None  # what stands in quotes
+    body: list[Sentence] | None = None
+    description: str = ""  # the comment above it or beside it
+
+    @property
+    def name(self) -> Word:
+        return self.words[0]
+
+
+@dataclass(eq=False)
+class StepItem(Item):
+    prefix: Word | None = None  # `maybe` or `or`
+    modifiers: Sequence[Item] = ()
+
+
+@dataclass(eq=False)
+class PlayItem(Item):
+    parts: list[Item] = field(default_factory=list)
+
+    def lines(self, *keywords: str) -> list[Item]:
+        return [part for part in self.parts if part.keyword.key in keywords]
 
 
 @dataclass(frozen=True, eq=False)
 class PlayFile:
-    zones: tuple[ZoneDefinition, ...]
-    definitions: tuple[Definition, ...]
-    plays: tuple[PlayDefinition, ...]
+    name: str
+    items: Sequence[Item]
+    description: str
+
+    @cached_property
+    def has_words(self) -> bool:
+        return len(self.of_kind("play", "use")) < len(self.items)
+
+    def of_kind(self, *keywords: str) -> list[Item]:
+        return [item for item in self.items if item.keyword.key in keywords]

@@ -13,7 +13,7 @@ import safetensors.numpy
 
 from engine.arrays import Floats
 from engine.errors import PlayscribeError
-from engine.readers.files import naming, write_whole
+from engine.files import naming, write_whole
 from engine.vocabulary import INTENTION_WORDS
 from perception.heads import Heads
 from perception.scene import Scene

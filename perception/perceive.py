@@ -1,7 +1,7 @@
 """From a model's outputs to a `Timeline`."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -38,7 +38,8 @@ def perceive(match: Match, episodes: tuple[Episode, ...], model: Model) -> Timel
 
     versions = code_version("engine"), code_version("perception", "numpy", "onnxruntime")
     depends_on = (*versions, digest((match, episodes)), digest((model.onnx, model.chain, model.words)))
-    return join(match, episodes, model, cached(list[Stretch], depends_on, run))
+    timeline = join(match, episodes, model, cached(list[Stretch], depends_on, run))
+    return replace(timeline, version=digest(depends_on))
 
 
 def interpret(match: Match, model: Model, windows: Iterable[Window]) -> Iterator[Stretch]:

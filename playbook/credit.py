@@ -1,86 +1,107 @@
 """How well a clause holds, from 0 to 1. Every bound is soft, and earns half credit exactly on it."""
 
-from collections.abc import Sequence
-from math import sqrt, tanh
+from dataclasses import replace
+from functools import reduce
+from math import ceil, floor, log
 
 import numpy as np
 
-from engine.arrays import Floats, norm, sigmoid
-from engine.league import League
-from engine.match import RATE, attack_sign
-from engine.timeline import Timeline
-from engine.vocabulary import State
-from grammar.plays import Clause, Zone
+from engine.arrays import Floats, Ints, sigmoid
+from engine.match import RATE, frames_in
+from grammar.clauses import (
+    AllOf,
+    Amount,
+    AnyOf,
+    Count,
+    Fact,
+    Formula,
+    Not,
+    Outnumber,
+    Timing,
+    free_roles,
+)
+from playbook.events import NOBODY
+from playbook.geometry import Moments
+from playbook.measuring import SOFTNESS, truth
 
 SIGHTING = 0.5
 SINKS = 0.25  # a clause below this puts `score` under SIGHTING, however well the others fit
-UNSEEN = 0.5  # neither true nor false
-SOFTNESS = 0.07  # of a bound on time or distance, as a share of that bound
-PLACE_SOFTNESS = 0.008  # of a line on the pitch, as a share of the pitch
+UNSEEN = np.float32(0.5)  # neither true nor false
+SAMPLES = frames_in(0.5)  # between the moments at which a lasting state or a picture is judged
+PICTURE = frames_in(2)
 
 
-def score(credits: Sequence[float]) -> float:
+def score(worst: Floats, mean: Floats) -> Floats:
     """The geometric mean of the worst clause and the average one, so a play's length does not matter."""
-    return sqrt(min(credits) * sum(credits) / len(credits))
+    return np.sqrt(worst * mean)
 
 
-def time_credit(frames: int, within: float) -> float:
-    return 0.5 + 0.5 * tanh((within - frames / RATE) / max(SOFTNESS * within, 0.02) / 2)
+def _time_softness(within: float) -> float:
+    return max(SOFTNESS * within, 0.02)
 
 
-def state_credit(
-    timeline: Timeline, clause: Clause, players: Sequence[int], frames: slice, mirrored: bool
-) -> Floats:
-    """`(frame,)` for a state about these players."""
-    match, player = timeline.match, players[0]
-    if clause.sentence is State.KEEPER:
-        return np.full(frames.stop - frames.start, float(match.players[player].keeper))
-    if clause.sentence is State.TRIES_TO:
-        probability = timeline.probability(clause.intention, player, frames)
-        return np.where(match.seen[frames, player] & match.ball_seen[frames], probability, UNSEEN)
-    credit = sigmoid(_margin(timeline, clause, players, frames, mirrored))
-    return np.where(np.isnan(credit), UNSEEN, credit)
+def time_credit(frames: Ints, within: float) -> Floats:
+    return sigmoid((within - frames / RATE) / _time_softness(within))
 
 
-def _margin(
-    timeline: Timeline, clause: Clause, players: Sequence[int], frames: slice, mirrored: bool
-) -> Floats:
-    """How far inside its bound the clause is, in units of the bound's softness."""
-    match = timeline.match
-    league, team = match.league, match.players[players[0]].team
-    here, there = (
-        attack_sign(team) * match.positions[frames, player] for player in (players[0], players[-1])
-    )
-    limit = clause.distance.metres(league)
-    blur, line_blur = max(SOFTNESS * limit, 0.01), PLACE_SOFTNESS * league.length
-    margin: Floats
-    match clause.sentence:
-        case State.IN_ZONE:
-            margin = zone_margin(clause.zone, here * (1, -1) if mirrored else here, league) / PLACE_SOFTNESS
-        case State.NEAR | State.FAR:
-            margin = (limit - norm(here - there)) / blur
-        case State.AHEAD | State.BEHIND:
-            margin = (here[:, 0] - there[:, 0]) / line_blur
-        case State.OUTSIDE:
-            margin = (here[:, 1] - there[:, 1]) * np.sign(there[:, 1]) / line_blur
-        case State.BEYOND_DEFENCE:
-            margin = (here[:, 0] - match.defensive_line(1 - team, frames)) / line_blur
-        case _:
-            opponents = attack_sign(team) * match.positions[frames, match.squad(1 - team)]
-            margin = (limit - np.fmin.reduce(norm(opponents - here[:, None]), axis=1, initial=np.nan)) / blur
-    return -margin if clause.sentence in (State.FAR, State.BEHIND, State.FREE) else margin
+def longest_wait(within: float) -> int:
+    """Frames after which a time limit has sunk the play."""
+    return ceil(RATE * (within + _time_softness(within) * log(1 / SINKS - 1)))
 
 
-def zone_margin(zone: Zone, places: Floats, league: League) -> Floats:
-    """How far inside the zone each `(place, xy)` is, as a share of the pitch.
+def credit(formula: Formula, at: Moments) -> Floats:
+    match formula:
+        case Fact():
+            known = truth(formula, at)
+            return np.where(np.isnan(known), UNSEEN, known)
+        case Not():
+            return 1 - credit(formula.body, at)
+        case AllOf() | AnyOf():
+            join = np.minimum if isinstance(formula, AllOf) else np.maximum
+            return reduce(join, (credit(part, at) for part in formula.parts))
+        case Count():
+            return _count(formula, at)
+        case Outnumber():
+            more, fewer = (np.sort(each_player(side, at), axis=-1) for side in (formula.more, formula.fewer))
+            margins: Floats = np.minimum(more, 1 - fewer).max(axis=-1)
+            return margins
+    join = np.maximum if formula.timing is Timing.LATELY else np.minimum
+    return reduce(join, (credit(formula.body, moment) for moment in moments_of(formula.timing, at)))
 
-    An edge on the pitch's own line is no bound: a player just off the pitch is still on the wing.
-    """
-    x, y = 0.5 + places[:, 0] / league.length, 0.5 - places[:, 1] / league.width
-    margin: Floats = x * 0 + 1  # NaN where unseen
-    for share, (low, high) in ((x, zone.x), (y, zone.y)):
-        if low > 0:
-            margin = np.minimum(margin, share - low)
-        if high < 1:
-            margin = np.minimum(margin, high - share)
-    return margin
+
+def moments_of(timing: Timing, at: Moments) -> list[Moments]:
+    if timing is Timing.AT_END:
+        return [at.at(at.end)]
+    moment = replace(at, beside_event=False)
+    if timing is Timing.LATELY:
+        return [moment.at(at.frame - before) for before in range(0, PICTURE + 1, SAMPLES)]
+    later = range(0, int((at.end - at.start).max(initial=0)) + SAMPLES, SAMPLES)
+    return [moment.at(np.minimum(at.start + after, at.end)) for after in later]
+
+
+def each_player(count: Count, at: Moments) -> Floats:
+    """`(..., slot)` the body's credit for each player who is counted, and 0 for the rest."""
+    each = at.for_each(count.who)
+    players = each.players[count.who]
+    in_view = (players != NOBODY) & (at.board.match.keepers[players] if count.who.keeper else True)
+    counted = in_view
+    for other in (role for role in free_roles(count) if role.side == count.who.side):
+        counted = counted & (players != each.players[other])
+    credits: Floats = np.where(counted, credit(count.body, each), np.float32(0))
+    return np.where(in_view.any(axis=-1, keepdims=True), credits, UNSEEN)
+
+
+def _count(count: Count, at: Moments) -> Floats:
+    credits = each_player(count, at)
+
+    def players(amount: Amount) -> float:
+        return round(amount.figure * (at.board.league.team_size / 100 if amount.unit else 1), 6)
+
+    def at_least(number: int) -> Floats:
+        if not 0 < number <= credits.shape[-1]:
+            return np.full(credits.shape[:-1], number <= 0, np.float32)
+        highest: Floats = credits.max(axis=-1) if number == 1 else np.sort(credits, axis=-1)[..., -number]
+        return highest
+
+    enough = at_least(ceil(players(count.least)) if count.least else 0)
+    return np.minimum(enough, 1 - at_least(floor(players(count.most)) + 1)) if count.most else enough

@@ -1,33 +1,104 @@
 """The shipped library and users' own `.play` files, as one playbook."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
-from engine.errors import PlayscribeError
-from engine.vocabulary import INTENTION_WORDS
-from grammar.parser import parse_file
+from engine.errors import PlayscribeError, did_you_mean
+from grammar.extensions import Extension, extensions
+from grammar.mistakes import Mistakes
+from grammar.outline import read_text
+from grammar.parser import parse
 from grammar.plays import Playbook
-from grammar.resolve import resolve
+from grammar.resolve import Groups, resolve
+from grammar.syntax import PlayFile, Word
 
 LIBRARY = Path(__file__).with_name("library")
+WORDS = LIBRARY / "words"
+SUFFIX = ".play"
+MAX_USE_DEPTH = 16
 
 
 def load_playbook(
-    paths: Sequence[Path] = (), library: bool = True, intentions: Sequence[str] = INTENTION_WORDS
+    paths: Sequence[Path] = (), library: bool = True, tagged: Collection[str] | None = None
 ) -> Playbook:
-    """A user's play replaces the library's of the same name. The library's words can always be used."""
-    own_files = {file.resolve(): file for path in paths for file in _play_files(path)}
-    shipped, own = resolve(
-        [[parse_file(f) for f in files] for files in (_play_files(LIBRARY), own_files.values())], intentions
-    )
-    plays = {play.name.casefold(): play for play in (shipped.plays if library else ()) + own.plays}
-    return Playbook(tuple(plays.values()), shipped.zones | own.zones)
+    """A user's play replaces the library's of the same name. The library's words can always be used.
+
+    Raises `MistakeError` with every mistake in the files.
+    """
+    if paths or not library:
+        return _load(paths, library, tagged)
+    return _library(None if tagged is None else tuple(tagged), tuple(extensions()))
 
 
-def _play_files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = sorted(file for file in path.rglob("[!.]*") if file.suffix.lower() == ".play" and file.is_file())
-    if not files:
-        raise PlayscribeError(f"{path}: the folder has no .play file")
-    return files
+@lru_cache(maxsize=4)
+def _library(tagged: tuple[str, ...] | None, _extensions: tuple[Extension, ...]) -> Playbook:
+    return _load((), True, tagged)
+
+
+def _load(paths: Sequence[Path], library: bool, tagged: Collection[str] | None) -> Playbook:
+    shelf = _Shelf()
+    words = shelf.take(play_files([WORDS]))
+    shipped = shelf.take(sorted(LIBRARY.glob(f"*{SUFFIX}"))) if library else []
+    own = shelf.take(play_files(paths))
+    sees: dict[PlayFile, Groups] = {file: [words] for file in (*words, *shipped)}
+    sees |= {file: [used, own, words] for file, used in shelf.used.items() if file not in sees}
+    playbook = resolve(sees, [shipped, own], tagged, shelf.mistakes)
+    shelf.mistakes.refuse()
+    return playbook
+
+
+def play_files(paths: Sequence[Path]) -> list[Path]:
+    """Each file once. A folder stands for all the `.play` files under it."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        under = (file for file in path.rglob("[!.]*") if file.suffix.lower() == SUFFIX and file.is_file())
+        if not (found := sorted(under) if path.is_dir() else [path]):
+            raise PlayscribeError(f"{path}: the folder has no {SUFFIX} file")
+        if path.suffix.lower() == ".ply":
+            raise PlayscribeError(f"{path}: this is an STP play; convert it with `playscribe import`")
+        files |= {file.resolve(): file for file in found}
+    return list(files.values())
+
+
+@dataclass
+class _Shelf:
+    """Files, each parsed once, with those whose words it uses."""
+
+    mistakes: Mistakes = field(default_factory=Mistakes)
+    used: dict[PlayFile, list[PlayFile]] = field(default_factory=dict)
+    _parsed: dict[Path, PlayFile] = field(default_factory=dict)
+
+    def take(self, paths: Sequence[Path]) -> list[PlayFile]:
+        return [self._file(path, ()) for path in paths]
+
+    def _file(self, path: Path, users: tuple[Path, ...]) -> PlayFile:
+        real = path.resolve()
+        if real not in self._parsed:
+            file = self._parsed[real] = parse(read_text(path), str(path), self.mistakes)
+            used: list[PlayFile] = []
+            for name in (item.text for item in file.of_kind("use") if item.text):
+                with self.mistakes.noting():
+                    other = self._file(_locate(name, path, (*users, real)), (*users, real))
+                    used += [other, *self.used[other]]
+            self.used[file] = list(dict.fromkeys(used))
+        return self._parsed[real]
+
+
+def _locate(name: Word, user: Path, users: tuple[Path, ...]) -> Path:
+    text = name.text.replace("\\", "/")
+    # Only `.play` files, because the lines of a file that is read show in its mistakes.
+    text += SUFFIX * (not text.lower().endswith(SUFFIX))
+    path = user.parent / text
+    if not os.path.isfile(path):  # noqa: PTH113 (unlike `Path.is_file`, it takes any text for a name)
+        if "library" in text.lower():
+            raise name.place.error("the library's words need no `use`: every file has them")
+        beside = [file.name for file in user.parent.glob(f"*{SUFFIX}")]
+        raise name.place.error(f"there is no file `{text}`{did_you_mean(text, beside)}")
+    if path.resolve() in users:
+        raise name.place.error(f"this is a cycle: `{name.text}` uses this file in turn")
+    if len(users) >= MAX_USE_DEPTH:
+        raise name.place.error(f"files use each other deeper than the limit of {MAX_USE_DEPTH}")
+    return path

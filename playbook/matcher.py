@@ -1,122 +1,216 @@
-"""Sightings of plays in a timeline, and the plays that broke off."""
+"""Sightings of plays in a timeline, and the plays that were tried and broke off."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from engine.actions import Action
-from engine.episodes import Episode
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.cache import cached, code_version
+from engine.match import frames_in
+from engine.sentences import Ending
 from engine.timeline import Timeline
+from grammar.clauses import OURS, THEIRS
+from grammar.extensions import Extension
 from grammar.plays import Play
-from playbook.credit import SIGHTING
-from playbook.events import find_occurrences
-from playbook.graph import StepGraph, compile_play
-from playbook.search import Attempt, Search
+from playbook.board import Board
+from playbook.credit import SIGHTING, longest_wait
+from playbook.endings import with_endings
+from playbook.graph import Node, compile_play
+from playbook.route import ENDS, EPISODE, FULL, MIRROR, STARTS, TEAM, TOTAL, Route
+from playbook.search import Search, beginnings
+from playbook.sightings import ClauseEvidence, Sighting, StepEvidence
+from playbook.thinning import fingerprint
 
-STEPS_TO_COUNT_AS_TRIED = 2  # almost any pass could be the first step of something
-
-
-@dataclass(frozen=True)
-class StepEvidence:
-    name: str
-    start: int
-    end: int
-    credit: float  # of its weakest clause
-    has_event: bool
-
-
-@dataclass(frozen=True)
-class Sighting:
-    play: Play
-    episode: int
-    team: int
-    score: float
-    mirrored: bool
-    roles: dict[str, int]
-    steps: tuple[StepEvidence, ...]
-    broke_at: str | None = None  # for a near miss, the step that did not follow
-
-    @property
-    def start(self) -> int:
-        return self.steps[0].start
-
-    @property
-    def end(self) -> int:
-        return self.steps[-1].end
-
-    def includes(self, action: Action) -> bool:
-        """Whether the action is a step or part of one, or a pass whose reception is a later step."""
-        steps = [step for step in self.steps if step.has_event]
-        within = any(step.start <= action.start and action.end <= step.end for step in steps)
-        received = action.to is not None and any(step.end == action.end for step in steps)
-        return within or (received and action.start >= self.start)
+LULL = frames_in(1)  # states that fail for less than this, and hold again, are one sighting
+NEXT_STEP = 3.0  # seconds for which a step with no time limit is due
 
 
 def find_plays(timeline: Timeline, plays: Sequence[Play]) -> list[Sighting]:
     """Sightings and near misses, in order of time."""
-    graphs = [compile_play(play) for play in plays]
-    found = []
-    for episode in timeline.episodes:
-        occurrences = find_occurrences(episode)
-        for graph in graphs:
-            sides = (False,) if graph.is_symmetric else (False, True)
-            reached = {side: Search(timeline, episode, occurrences, graph, side).attempts() for side in sides}
-            found += _best_attempts(graph, episode, reached)
-    return sorted(found, key=lambda sighting: (sighting.start, sighting.end, sighting.play.name))
+
+    def run() -> list[Sighting]:
+        board = Board(timeline)
+        found = [sighting for play in plays for sighting in find_play(board, play)]
+        return sorted(found, key=lambda sighting: (sighting.start, -sighting.specificity, sighting.play))
+
+    phrases = (fact.phrase for play in plays for clause in play.clauses for fact in clause.facts)
+    if not timeline.version or any(isinstance(phrase, Extension) for phrase in phrases):
+        return run()  # nothing says when a Python function has changed
+    return cached(list[Sighting], (timeline.version, code_version("playbook"), repr(plays).encode()), run)
 
 
-def _best_attempts(
-    graph: StepGraph, episode: Episode, reached: dict[bool, dict[int, list[Attempt]]]
-) -> list[Sighting]:
-    """One sighting for each beginning and cast of players on the ball; one near miss if there is none."""
-    required = [step.name for step in graph.play.steps if not step.optional]
-    candidates = [
-        (index in graph.last_nodes, attempt, mirrored)
-        for mirrored, by_node in reached.items()
-        for index, node in enumerate(graph.nodes)
-        for attempt in by_node[index]
-        if node.ends_step and attempt.score >= SIGHTING
-    ]
-    candidates.sort(
-        key=lambda c: (c[0], len(c[1].required), round(c[1].score, 2), len(c[1].fits)), reverse=True
-    )
-    sightings, begun, casts = [], set(), set()
-    for finished, attempt, mirrored in candidates:
-        cast = attempt.beginning, tuple(met.players for fit in attempt.required for met in fit.occurrences)
-        done = len({fit.node.step.name for fit in attempt.required})
-        is_near_miss = attempt.beginning not in begun and done >= STEPS_TO_COUNT_AS_TRIED
-        is_news = cast not in casts if finished else is_near_miss
-        if is_news:
-            begun.add(attempt.beginning)
-            casts.add(cast)
-            roles = {role: attempt.binding[role] for role in graph.play.roles if role in attempt.binding}
-            broke_at = None if finished else required[done]
-            sightings.append(
-                Sighting(
-                    graph.play,
-                    episode.id,
-                    episode.team,
-                    attempt.score,
-                    mirrored,
-                    roles,
-                    _evidence(attempt),
-                    broke_at,
-                )
-            )
-    return sightings
+def find_play(board: Board, play: Play) -> list[Sighting]:
+    if play.leagues and board.league.name not in play.leagues:
+        return []
+    search = Search(board, compile_play(play))
+    outset = search.outset([(episode, beginnings(play, episode)) for episode in board.timeline.episodes])
+    whole: list[Candidate] = []
+    broken: list[Candidate] = []
+    for route in search.walk(outset):
+        if search.is_whole(route):
+            whole += candidates(search, route)
+        elif breaking := _breaking(search, route):
+            broken += breaking
+    seen = _distinct(whole, repeats=any(len(node.step.rounds) > 1 for node in search.graph.nodes))
+    missed = _distinct([replace(each, cast=()) for each in broken], repeats=False)
+    by_episode = {key: list(group) for key, group in groupby(seen, lambda sighting: sighting.episode)}
+    missed = [miss for miss in missed if not any(map(miss.overlaps, by_episode.get(miss.episode, ())))]
+    return [sighting for sighting in with_endings(board, play, seen + missed) if sighting.steps]
 
 
-def _evidence(attempt: Attempt) -> tuple[StepEvidence, ...]:
-    """A step of states runs on for as long as they held while the next step was awaited."""
-    steps = [list(fits) for _, fits in groupby(attempt.fits, key=lambda fit: fit.node.step.name)]
-    handovers = [*(fits[0].start for fits in steps[1:]), steps[-1][-1].end]
-    return tuple(
-        StepEvidence(
-            fits[0].node.step.name,
-            fits[0].start,
-            min(fits[-1].lasts_until, handover),
-            min(min(fit.credits) for fit in fits),
-            any(fit.occurrences for fit in fits),
+@dataclass(frozen=True)
+class Candidate:
+    """The best row of a route for one beginning and cast."""
+
+    search: Search
+    route: Route
+    row: int
+    rank: tuple[float, ...]
+    beginning: int | None  # the frame of its first required event
+    cast: tuple[int, ...]
+    span: tuple[int, int]
+    ended: Ending = Ending.COMPLETED
+    broke_at: str | None = None
+
+    def sighting(self) -> Sighting:
+        route, play = self.route, self.search.graph.play
+        value = {name: int(column[self.row]) for name, column in route.columns.items()}
+        ours, theirs = (
+            {role.name: value[role] for role in play.roles if role in value and role.side == side}
+            for side in (OURS, THEIRS)
         )
-        for fits, handover in zip(steps, handovers, strict=True)
+        steps = tuple(
+            _evidence(route, list(nodes), value) for _, nodes in groupby(route.nodes, lambda n: n.stage)
+        )
+        score = float(route.take(np.array([self.row])).scores[0])
+        mirrored = value[MIRROR] < 0
+        return Sighting(
+            play.name,
+            value[EPISODE],
+            value[TEAM],
+            *self.span,
+            score,
+            mirrored,
+            ours,
+            theirs,
+            steps,
+            self.ended,
+            self.broke_at,
+        )
+
+
+def _evidence(route: Route, nodes: list[Node], value: dict[Hashable, int]) -> StepEvidence:
+    spans = [(value[STARTS, node.index], value[ENDS, node.index]) for node in nodes]
+    checks = sorted((check for check in route.made if check.node in nodes), key=lambda check: check.order)
+    clauses = [ClauseEvidence(check.text, value[check] / FULL) for check in checks]
+    events = tuple(span for span, node in zip(spans, nodes, strict=True) if node.event)
+    start, end = min(spans)[0], max(end for _, end in spans)
+    return StepEvidence(nodes[0].step.name, start, end, tuple(clauses), events, nodes[0].required)
+
+
+def candidates(search: Search, unfinished: Route, least: float = SIGHTING) -> Iterator[Candidate]:
+    for finished in search.finish(unfinished):
+        route = finished.take(finished.scores >= least)
+        if not len(route):
+            continue
+        everything = tuple(node.index for node in route.nodes)
+        starts, ends, scores = route.earliest(everything), route.latest(everything), route.scores
+        if route.first_event:
+            began = route[STARTS, route.first_event.index]
+            groups = fingerprint([began, *(route[role] for role in route.on_ball)])
+        else:
+            groups, starts, ends = _stretches(route[EPISODE], starts, ends)
+        order = np.lexsort((-route[TOTAL], -scores, groups))
+        for row in order[np.unique(groups[order], return_index=True)[1]].tolist():
+            rank = (
+                len(route.required) * (not search.is_whole(route)),
+                round(scores[row], 2),
+                len(route.nodes),
+                scores[row],
+            )
+            cast = tuple(int(route[role][row]) for role in route.on_ball)
+            beginning = int(began[row]) if route.first_event else None
+            yield Candidate(search, route, row, rank, beginning, cast, (int(starts[row]), int(ends[row])))
+
+
+def _stretches(episodes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
+    """For attempts with no event: the unbroken stretch that each is in, with its first and last frame."""
+    order = np.argsort(starts, kind="stable")
+    reached = np.maximum.accumulate(ends[order])
+    opens = np.append(True, (starts[order][1:] > reached[:-1] + LULL) | (np.diff(episodes[order]) != 0))
+    groups = np.empty(len(order), np.int64)
+    groups[order] = np.cumsum(opens) - 1
+    return groups, starts[order][opens][groups], reached[np.append(opens[1:], True)][groups]
+
+
+def _distinct(found: list[Candidate], repeats: bool) -> list[Sighting]:
+    """The best for each beginning and cast. With `repeats`, the tail of a long run is not another."""
+    best: dict[Hashable, Candidate] = {}
+    stretches: list[Candidate] = []
+    for each in sorted(found, key=lambda each: each.rank, reverse=True):
+        if each.beginning is not None:
+            best.setdefault((each.beginning, each.cast), each)
+        else:
+            stretches.append(each)
+    kept = list(best.values())
+    if repeats:
+        reached: dict[tuple[int, ...], int] = {}
+        kept = []
+        for each in sorted(best.values(), key=lambda each: each.span[0]):
+            if each.span[1] > reached.get(each.cast, -1):
+                kept.append(each)
+                reached[each.cast] = each.span[1]
+    return sorted(
+        (each.sighting() for each in (*kept, *_joined(stretches))), key=lambda s: (s.episode, s.start)
     )
+
+
+def _joined(stretches: list[Candidate]) -> list[Candidate]:
+    joined: list[Candidate] = []
+    for each in sorted(stretches, key=lambda each: each.span):
+        if joined and each.span[0] <= joined[-1].span[1]:
+            span = joined[-1].span[0], max(joined[-1].span[1], each.span[1])
+            each = replace(max(joined.pop(), each, key=lambda rival: rival.rank), span=span)
+        joined.append(each)
+    return joined
+
+
+def _breaking(search: Search, route: Route) -> list[Candidate]:
+    """Those that count as tried, if the play goes no further. Almost any pass could begin something."""
+    graph, last = search.graph, route.nodes[-1]
+    due = last if route.failed_pass else next((n for n in graph.later[last.index] if n.required), None)
+    if due is None or len(route.required) < len(route.nodes):
+        return []
+    done = sum(node.index in graph.stage_ends for node in route.nodes if node is not due)
+    clauses = sum(not check.is_time for check in (*route.made, *route.pending))
+    is_half_done = 2 * clauses >= graph.required_clauses
+    if route.failed_pass:
+        is_last = not any(node.required for node in graph.later[last.index])
+        parts = {Ending.BROKEN_UP: route} if done > 1 or (is_half_done and (done or is_last)) else {}
+    elif last.index in graph.stage_ends and (done > 1 or is_half_done):
+        lost = _lost_while_due(search.board, route, due)
+        parts = {Ending.BROKEN_UP: route.take(lost)}
+        if done > 1 or (graph.play.entry and graph.play.is_set_piece):
+            parts[Ending.ABANDONED] = route.take(~lost)
+    else:
+        return []
+    found = ((ended, each) for ended, part in parts.items() for each in candidates(search, part))
+    return [replace(each, ended=ended, broke_at=due.step.name) for ended, each in found]
+
+
+def _lost_while_due(board: Board, route: Route, due: Node) -> Bools:
+    def make() -> Ints:
+        """`(frame,)` the team that will lose the ball when the episode ends, or -1."""
+        losers = np.full(len(board.ball), -1)
+        for episode in (episode for episode in board.timeline.episodes if episode.is_lost):
+            losers[episode.frames] = episode.team
+        return losers
+
+    reached = route.latest(route.required)
+    wait = longest_wait(NEXT_STEP if due.within is None else due.within)
+    lost: Bools = (board.table("losers", make)[reached] == route[TEAM]) & (
+        board.episode_ends[reached] <= reached + wait
+    )
+    return lost

@@ -1,206 +1,213 @@
-"""Fit a play's graph to one episode: bind roles to players and beats to frames."""
+"""Walk a play's graph over all of a timeline's episodes at once, placing each node in time.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from heapq import nlargest
-from itertools import permutations
+Events bind most roles, so the search seldom has to try players for one.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, runs
+from engine.arrays import Bools, Ints
 from engine.episodes import Episode
 from engine.match import frames_in
-from engine.timeline import Timeline
-from engine.vocabulary import Event, Opening, State
-from grammar.plays import Clause
-from playbook.credit import SIGHTING, SINKS, score, state_credit, time_credit
-from playbook.events import Occurrence
-from playbook.graph import START, Node, StepGraph
+from engine.sentences import CHALLENGES, TURNOVERS, Event
+from engine.vocabulary import Opening
+from grammar.clauses import Fact
+from grammar.plays import Play
+from playbook.board import Board
+from playbook.casting import Casting
+from playbook.credit import SINKS, longest_wait, time_credit
+from playbook.events import EITHER, Occurrences
+from playbook.graph import END, START, Node, StepGraph
+from playbook.measuring import side_of
+from playbook.route import (
+    ENDS,
+    EPISODE,
+    FULL,
+    GAP,
+    MIRROR,
+    OCCURRENCE,
+    SINCE,
+    STARTS,
+    TEAM,
+    TOTAL,
+    WORST,
+    Check,
+    Route,
+    points,
+    spread,
+)
+from playbook.thinning import thin
 
-BEAM = 32  # ways of going on that are kept for each beginning
-RUN_UP = frames_in(1)  # an intention beside a kick counts from this long before it
-TOGETHER = 0.5  # seconds by which two events of one step may miss each other
-
-Binding = dict[str, int]
+STRIDE = 2  # frames between the moments that are tried for a first step of states
+PATIENCE = frames_in(5)  # beyond a time limit, when asked why a play failed
+FIRST, LAST = "first", "last"  # columns: the frames in which the play may begin
 
 
-@dataclass(frozen=True)
-class Fit:
-    """One beat, placed in time."""
-
-    node: Node
-    start: int
-    end: int
-    lasts_until: int  # a state can go on holding while the next step is awaited
-    credits: tuple[float, ...]
-    occurrences: tuple[Occurrence, ...] = ()
-
-    def credit_for_wait(self, until: int, within: float) -> float:
-        """What the next beat earns for starting in that frame."""
-        return time_credit(max(until - self.lasts_until, 0), within)
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """A play as far as some beat."""
-
-    binding: Binding
-    fits: tuple[Fit, ...] = ()
-
-    @property
-    def required(self) -> list[Fit]:
-        return [fit for fit in self.fits if not fit.node.step.optional]
-
-    @property
-    def score(self) -> float:
-        return score([credit for fit in self.required or self.fits for credit in fit.credits])
-
-    @property
-    def beginning(self) -> tuple[int, tuple[int, ...]]:
-        """What tells two attempts at a play apart: the first thing done with the ball, and by whom."""
-        fits = self.required or self.fits
-        first = next((fit.occurrences[0] for fit in fits if fit.occurrences), None)
-        return (first.start, first.players) if first else (fits[0].start, ())
+def beginnings(play: Play, episode: Episode) -> range:
+    """The frames in which the play's first step may start."""
+    kick, stop = episode.restart_kick, episode.end + 1
+    if not play.when:
+        return range(episode.start, stop)
+    first = kick if episode.opening in play.when and kick is not None else stop
+    if Opening.OPEN_PLAY in play.when:
+        return range(min(first, episode.start if kick is None else kick + 1), stop)
+    return range(first, min(first + 1, stop))
 
 
 @dataclass(frozen=True)
 class Search:
-    timeline: Timeline
-    episode: Episode
-    occurrences: dict[Event, list[Occurrence]]
+    board: Board
     graph: StepGraph
-    mirrored: bool
+    floor: float = SINKS  # 0 lets an attempt go on whatever fails
 
-    def attempts(self) -> dict[int, list[Attempt]]:
-        """The attempts that get as far as each node."""
-        reached = {START: [Attempt({})]}
-        for index, predecessors in self.graph.order:
-            node = self.graph.nodes[index]
-            extend = self._with_events if node.beat.events else self._with_states
-            floor = SIGHTING if node.step.optional else SINKS
-            by_beginning: dict[object, list[Attempt]] = {}
-            for attempt in (attempt for before in predecessors for attempt in reached[before]):
-                for binding, fit in extend(attempt, node):
-                    if min(fit.credits) >= floor:
-                        longer = Attempt(binding, (*attempt.fits, fit))
-                        by_beginning.setdefault(longer.beginning, []).append(longer)
-            reached[index] = [
-                attempt
-                for rivals in by_beginning.values()
-                for attempt in nlargest(BEAM, rivals, key=lambda a: a.score)
-            ]
-        return reached
+    @cached_property
+    def casting(self) -> Casting:
+        return Casting(self.board, self.graph, self.floor)
 
-    def _window(self, attempt: Attempt) -> range:
-        """The frames in which the next beat may start."""
-        episode, when = self.episode, self.graph.play.when
-        if attempt.fits:
-            return range(attempt.fits[-1].end, episode.end + 1)
-        if not when:
-            return range(episode.start, episode.end + 1)
-        kick = episode.restart_kick
-        first = kick if episode.opening in when and kick is not None else episode.end + 1
-        if Opening.OPEN_PLAY in when:
-            return range(min(first, episode.start if kick is None else kick + 1), episode.end + 1)
-        return range(first, min(first, episode.end) + 1)
-
-    def _with_events(self, attempt: Attempt, node: Node) -> Iterator[tuple[Binding, Fit]]:
-        window, (anchor, *others) = self._window(attempt), node.beat.events
-        used = [occurrence for fit in attempt.fits for occurrence in fit.occurrences]
-        for binding, first in self._bind_event(anchor, attempt.binding, used):
-            if (first.start if attempt.fits else first.played) not in window:
-                continue
-            credits = [1.0]
-            if attempt.fits and node.beat.within is not None:
-                credits.append(attempt.fits[-1].credit_for_wait(first.start, node.beat.within))
-            if min(credits) < SINKS:
-                continue
-            options = [(binding, credits, [first])]
-            for clause in others:
-                options = [
-                    (wider, [*so_far, credit], [*met, other])
-                    for bound, so_far, met in options[:BEAM]
-                    for wider, other in self._bind_event(clause, bound, used)
-                    if (credit := _overlap_credit(first, other)) >= SINKS
-                ]
-            moment = slice(first.start, first.start + 1)
-            around = slice(max(first.start - RUN_UP, self.episode.start), first.end + 1)
-            for bound, so_far, met in options:
-                end = max(occurrence.end for occurrence in met)
-                for wider, states in self._bind_states(node, bound, moment, around):
-                    every = (*so_far, *(float(credit[0]) for credit in states))
-                    yield wider, Fit(node, first.start, end, end, every, tuple(met))
-
-    def _bind_event(
-        self, clause: Clause, binding: Binding, used: list[Occurrence]
-    ) -> Iterator[tuple[Binding, Occurrence]]:
-        for occurrence in self.occurrences.get(Event(clause.sentence), ()):
-            wider = binding.copy()
-            for role, player in zip(clause.roles, occurrence.players, strict=True):
-                taken = role not in wider and player in wider.values()
-                if taken or wider.setdefault(role, player) != player:
-                    break
-            else:
-                if occurrence not in used:
-                    yield wider, occurrence
-
-    def _with_states(self, attempt: Attempt, node: Node) -> Iterator[tuple[Binding, Fit]]:
-        """A beat with no event begins wherever its states come to hold."""
-        window = self._window(attempt)
-        timing: list[Floats] = []
-        if attempt.fits and node.beat.within is not None:
-            timing = [np.array([attempt.fits[-1].credit_for_wait(f, node.beat.within) for f in window])]
-        if not window:
-            return
-        for binding, states in self._bind_states(node, attempt.binding, slice(window.start, window.stop)):
-            holding = np.min(states, axis=0)
-            credits = np.array([*timing, *states])
-            worst = credits.min(axis=0)
-            for first, last in runs(holding >= SINKS):
-                stretch = worst[first : last + 1]
-                best = first + int(np.argmax(stretch >= 0.97 * stretch.max()))
-                fades = np.flatnonzero(worst[best : last + 1] < min(SIGHTING, worst[best]))
-                until = best + int(fades[0]) - 1 if len(fades) else last
-                yield (
-                    binding,
-                    Fit(node, window[best], window[best], window[until], tuple(credits[:, best].tolist())),
-                )
-
-    def _bind_states(
-        self, node: Node, binding: Binding, frames: slice, intention_frames: slice | None = None
-    ) -> list[tuple[Binding, list[Floats]]]:
-        """Ways to fill the roles that are still open, a clause at a time, each with its clauses' credits."""
-        options: list[tuple[Binding, list[Floats]]] = [(binding, [])]
-        # Clauses about known players come first: most attempts fail there, before any role is tried.
-        for clause in sorted(node.beat.states, key=lambda clause: len(set(clause.roles) - binding.keys())):
-            rated = []
-            for bound, credits in options:
-                for wider in self._fill(clause, bound, frames):
-                    players = [wider[role] for role in clause.roles]
-                    if clause.sentence is State.TRIES_TO and intention_frames:
-                        credit = state_credit(self.timeline, clause, players, intention_frames, self.mirrored)
-                        credit = credit.max(keepdims=True)
-                    else:
-                        credit = state_credit(self.timeline, clause, players, frames, self.mirrored)
-                    best = np.minimum.reduce([*credits, credit]).max()
-                    if best >= SINKS:
-                        rated.append((best, wider, [*credits, credit]))
-            options = [(wider, credits) for _, wider, credits in nlargest(BEAM, rated, key=lambda r: r[0])]
-        return options
-
-    def _fill(self, clause: Clause, binding: Binding, frames: slice) -> list[Binding]:
-        open_roles = [role for role in dict.fromkeys(clause.roles) if role not in binding]
-        if not open_roles:
-            return [binding]
-        match = self.timeline.match
-        squad = match.squad(self.episode.team)
-        seen = match.seen[frames, squad] & match.ball_seen[frames, None]
-        free = [player for player in squad[seen.any(axis=0)].tolist() if player not in binding.values()]
-        return [
-            binding | dict(zip(open_roles, chosen, strict=True))
-            for chosen in permutations(free, len(open_roles))
+    def outset(self, windows: Sequence[tuple[Episode, range]]) -> Route:
+        """An attempt for each episode, with the frames in which it may begin, and for each way round."""
+        mirrors = (1,) if self.graph.is_symmetric else (1, -1)
+        rows = [
+            (episode.id, episode.team ^ self.graph.play.defending, mirror, FULL, 0, frames[0], frames[-1])
+            for episode, frames in windows
+            for mirror in mirrors
+            if frames
         ]
+        names = EPISODE, TEAM, MIRROR, WORST, TOTAL, FIRST, LAST
+        return Route(dict(zip(names, np.array(rows, np.int64).reshape(-1, len(names)).T, strict=True)))
 
+    def walk(self, route: Route) -> Iterator[Route]:
+        """Every way of going on by a node or more. One that ends in a failed pass goes no further."""
+        last = route.nodes[-1].index if route.nodes else START
+        for index in self.graph.graph.successors(last):
+            for longer in self.place(route, self.graph.nodes[index]) if index != END else ():
+                yield longer
+                if not longer.failed_pass:
+                    yield from self.walk(longer)
 
-def _overlap_credit(a: Occurrence, b: Occurrence) -> float:
-    return time_credit(max(a.start - b.end, b.start - a.end, 0), TOGETHER)
+    def is_whole(self, route: Route) -> bool:
+        return not route.failed_pass and self.graph.graph.has_edge(route.nodes[-1].index, END)
+
+    def finish(self, route: Route) -> Iterator[Route]:
+        """With every role bound and every clause judged."""
+        if (timeout := self.graph.play.timeout) is not None and route.required:
+            took = route.latest(route.required) - route[STARTS, route.nodes[0].index]
+            last = self.graph.nodes[route.required[-1]]
+            route = self._in_time(route, last, f"timeout {timeout:g} s", took, timeout)
+        return self.casting.cast(route, None, ())
+
+    def _in_time(self, route: Route, node: Node, text: str, gap: Ints, limit: float) -> Route:
+        check, earned = Check(node, text, node.required, is_time=True), points(time_credit(gap, limit))
+        fits = earned >= self.casting.least(check)
+        return route.having({(GAP, check): gap}).take(fits).credited(check, earned[fits])
+
+    def place(self, route: Route, node: Node) -> Iterator[Route]:
+        if node.during and not route.placed(node.during):
+            return
+        later = self.graph.later[node.index]
+        for placed in self._at_events(route, node) if node.event else self._at_frames(route, node):
+            # An event fixes the time, so its states can wait for their roles. States alone cannot.
+            for cast in self.casting.cast(
+                self._timed(placed, node), set() if node.event else node.roles, later
+            ):
+                yield thin(cast, self.graph, later, self.board)
+
+    def _timed(self, route: Route, node: Node) -> Route:
+        """With the node, whose columns it has, added: its time limit judged and its states pending."""
+        before, start, end = route.nodes, route[STARTS, node.index], route[ENDS, node.index]
+        entry = () if before else self.graph.play.entry
+        checks = (Check(node, c.text, node.required or c in entry, c) for c in (*entry, *node.states))
+        followed, overlapped = route.placed(node.after), route.placed(node.during)
+        columns = {name: column for name, column in route.columns.items() if name not in (FIRST, LAST)}
+        if followed and node.looks_back and not node.during:
+            columns[SINCE, node.index] = route.latest(followed)
+        route = replace(route, columns=columns, nodes=(*before, node), pending=(*route.pending, *checks))
+        if node.within is None or not (followed or overlapped):
+            return route
+        if overlapped:
+            gap = np.maximum(
+                np.maximum(start - route.latest(overlapped), route.earliest(overlapped) - end), 0
+            )
+            text = f"during `{self.graph.nodes[overlapped[0]].step.name}`, give or take {node.within:g} s"
+        else:
+            gap, text = start - route.latest(followed), f"within {node.within:g} s"
+        return self._in_time(route, node, text, gap, node.within)
+
+    def _window(self, route: Route, node: Node) -> tuple[Ints, Ints, Ints]:
+        """The first and last frames in which the node may start, and the end of the episode that it is in."""
+        ends = self.board.episode_ends
+        if not route.nodes:
+            return route[FIRST], route[LAST], ends[route[FIRST]]
+        begun, followed = route[STARTS, route.nodes[0].index], route.placed(node.after)
+        wait = len(ends) if node.within is None else longest_wait(node.within) + PATIENCE * (not self.floor)
+        if overlapped := route.placed(node.during):
+            start = route.earliest(overlapped)
+            opened = np.searchsorted(ends, ends[start])
+            first = opened if node.event else np.maximum(start - wait - node.lasts, opened)
+            last, closes = route.latest(overlapped) + wait, ends[start]
+        else:
+            first = route.latest(followed) if followed else begun
+            last, closes = first + (wait if followed else len(ends)), ends[first]
+        if (timeout := self.graph.play.timeout) is not None and self.floor:
+            last = np.minimum(last, begun + longest_wait(timeout))
+        return first, last, closes
+
+    def _at_frames(self, route: Route, node: Node) -> Iterator[Route]:
+        later = [node, *self.graph.later[node.index]]
+        for cast in self.casting.cast(route, node.roles, later):
+            first, last, closes = self._window(cast, node)
+            for rows, frames in spread(
+                first, np.minimum(last, closes - node.lasts) + 1, 1 if cast.nodes else STRIDE
+            ):
+                seen = self.board.match.ball_seen[frames]
+                times: dict[Hashable, Ints] = {(STARTS, node.index): frames[seen]}
+                yield cast.take(rows[seen]).having(times | {(ENDS, node.index): frames[seen] + node.lasts})
+
+    def _at_events(self, route: Route, node: Node) -> Iterator[Route]:
+        assert node.event
+        fact, event = node.event.formula, node.event.event
+        assert isinstance(fact, Fact)
+        assert event
+        table = self.board.occurrences[event]
+        first, last, closes = self._window(route, node)
+        if event in (*TURNOVERS, *CHALLENGES):  # what ends a possession is the first thing in the next
+            closes, last = closes + 1, last + (last == closes) * (not route.nodes)
+        times = table.start if route.nodes else table.played
+        for rows, found in spread(
+            np.searchsorted(times, first), np.searchsorted(times, np.minimum(last, closes), "right")
+        ):
+            fits = self._fits(route, fact, table, rows, found)
+            rows, found = rows[fits], found[fits]
+            columns: dict[Hashable, Ints] = {
+                **{
+                    role: players[found] for role, players in zip(fact.arguments, table.players, strict=False)
+                },
+                (STARTS, node.index): table.start[found],
+                (ENDS, node.index): table.end[found],
+                (OCCURRENCE, node.index): found,
+            }
+            placed, failed = route.take(rows).having(columns), table.failed[found]
+            check = Check(node, node.event.text, node.required)
+            yield placed.take(~failed).credited(check, np.full(len(failed) - failed.sum(), FULL))
+            if node.required and failed.any():
+                # It earns nothing and sinks nothing: the other clauses say whether the play was tried.
+                missed = replace(placed.take(failed), failed_pass=True)
+                yield missed.credited(check, np.zeros(len(missed), np.int64), is_excused=True)
+
+    def _fits(self, route: Route, fact: Fact, table: Occurrences, rows: Ints, found: Ints) -> Bools:
+        fits: Bools = (table.team[found] == route[TEAM][rows] ^ side_of(fact)) | (table.team[found] == EITHER)
+        for role, players in zip(fact.arguments, table.players, strict=False):
+            if role in route.columns:
+                fits &= route[role][rows] == players[found]
+                continue
+            for rival in route.rivals(role):
+                fits &= rival[rows] != players[found]
+            if role.keeper:
+                fits &= self.board.match.keepers[players[found]]
+        for earlier in route.nodes:
+            if earlier.event and earlier.event.event is Event(str(fact.phrase)):
+                fits &= route[OCCURRENCE, earlier.index][rows] != found
+        return fits

@@ -116,6 +116,10 @@ def as_table(rows, header="time,team,player,x,y"):
     return "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n"
 
 
+def shoot(game):
+    return game.kick((53, 3), 0.6).call("goal_l")
+
+
 def goal_game():
     """Ash kick off and score through 9 after three passes; Beech kick off and put the ball out."""
     game = Game("a11", "kick_off_l", a11=(0, 0)).wait(2.5).kick("a6").wait(0.5)

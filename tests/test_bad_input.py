@@ -13,7 +13,7 @@ from scripted import goal_game
 from sources import ON_DISK, SOURCES
 
 import playscribe
-from engine.readers import files
+from engine import files
 
 LOG = goal_game().rcg()
 TABLE = goal_game().table()

@@ -82,7 +82,7 @@ def test_a_damaged_entry_changes_nothing_and_is_mended(folder, tmp_path, damage)
     path = saved(tmp_path, LOG)
     first = told(path)
     entries = {entry: entry.read_bytes() for entry in folder.iterdir()}
-    assert len(entries) == 2
+    assert len(entries) == 3
     for entry, data in entries.items():
         entry.write_bytes(damage(data))
     assert told(path) == first
@@ -100,5 +100,5 @@ def test_old_entries_make_room_and_other_files_are_left_alone(folder, tmp_path, 
     saved(folder, bytes(2 * size), "notes.txt")
     monkeypatch.setattr(cache, "MAX_BYTES", size + 100)
     told(saved(tmp_path, LOG.replace("Ash", "Elm")))
-    assert len(list(folder.iterdir())) == 3
+    assert len(list(folder.iterdir())) == 4
     assert (folder / "notes.txt").exists()

@@ -17,8 +17,7 @@ from engine.readers.labels import read_labels
 from engine.readers.tables.columns import COLUMNS
 from engine.situation.formations import When
 from engine.situation.shapes import shapes_for
-from engine.vocabulary import INTENTION_WORDS, ActionKind, Event, Opening, Outcome, Phase, Possession, State
-from playbook.loading import load_playbook
+from engine.vocabulary import INTENTION_WORDS, ActionKind, Opening, Outcome, Phase, Possession
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -39,7 +38,9 @@ def words(text):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("docs")
     (folder / "game.rcg.gz").write_bytes(gzip.compress(lzma.decompress(SAMPLE.read_bytes()), 1))
-    (folder / "ours.play").write_text(next(block for block in blocks("play") if "channel_ball" in block))
+    for block in (*blocks("play"), *blocks("python")):
+        if named := re.match(r"# (\w+\.(play|py))\n", block):
+            (folder / named[1]).write_text(block)
     return folder
 
 
@@ -56,30 +57,37 @@ def test_commands_work(run, folder, line):
     assert "Alder" in run(*shlex.split(line)[1:], cwd=folder).stdout
 
 
-@pytest.mark.parametrize("block", blocks("python"), ids=lambda block: block.splitlines()[-1])
+@pytest.mark.parametrize(
+    "block", [b for b in blocks("python") if "print" in b], ids=lambda block: block.splitlines()[-1]
+)
 def test_python_examples_work(folder, monkeypatch, capsys, block):
     monkeypatch.chdir(folder)
     exec(block, {})
     assert "scored" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("block", blocks("play"), ids=lambda block: block.splitlines()[0])
+PLAYS = [b for b in blocks("play") if not b.startswith(("# typo", "# angle"))]  # those two run in consoles
+
+
+@pytest.mark.parametrize("block", PLAYS, ids=lambda block: block.splitlines()[0])
 def test_example_plays_are_found_in_the_sample(tmp_path, block):
     (tmp_path / "example.play").write_text(block)
-    assert playscribe.match(playbook=tmp_path, library=False).sightings
+    found = playscribe.match(playbook=tmp_path, library=False).sightings
+    assert {sighting.play for sighting in found} == set(re.findall(r"^play (\w+)", block, re.MULTILINE))
+    assert not playscribe.fmt(tmp_path, check=True).changed
+
+
+def test_the_reference_is_the_vocabularys(run):
+    assert PAGES["reference.md"] == run("words", "--markdown").stdout, "run `make reference`"
 
 
 def test_the_docs_list_every_word():
-    library = load_playbook()
     listed = {
-        "language.md": [*(play.name for play in library.plays), *library.zones],
         "facts.md": [*Opening, *Outcome, *ActionKind, *Possession, *Phase, *When],
         "tables.md": [*LEAGUES, *COLUMNS],
         "model.md": INTENTION_WORDS,
     }
     assert not [word for page, known in listed.items() for word in known if f"`{word}`" not in PAGES[page]]
-    patterns = [re.sub(r"\{\w+\}", r"\\w+", f"`{sentence}`") for sentence in (*Event, *State)]
-    assert not [pattern for pattern in patterns if not re.search(pattern, PAGES["language.md"])]
 
 
 def test_the_docs_list_every_format_and_formation():

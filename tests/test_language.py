@@ -72,18 +72,22 @@ def test_a_users_play_replaces_the_librarys_of_the_same_name(tmp_path):
     ("old", "new", "message"),
     [
         ("feeds winger", "feeds wingr", "line 9: role `wingr` is not declared; did you mean `winger`?"),
-        ("Starter feeds", "Starter fedds", "not a known sentence; did you mean `ROLE feeds ROLE`?"),
+        ("Starter feeds", "Starter fedds", "not a known sentence; did you mean `feeds`?"),
         ("a passes to b", "a pases to b", "line 4: `a pases to b` is not a known sentence"),
         ("in flank", "in flnak", "line 10: the zone `flnak` is not defined; did you mean `flank`?"),
         (
             "is in flank",
             "tries to run_dep",
-            "line 10: `run_dep` is not an intention; did you mean `run_deep`?",
+            "line 10: `run_dep` is no known intention; did you mean `run_deep`?",
         ),
         ("is in flank", "is within 3 s of Starter", "line 10: `3 s` is not a distance"),
         ("    say", "    step s within 3 m:\n        winger shoots\n    say", "line 11: `3 m` is not a time"),
-        ("step feed:", "step feed", "line 8: expected `:` or `within`, found the end of the line"),
-        ("step feed:", "stpe feed:", "found `stpe`; did you mean `step`?"),
+        (
+            "step feed:",
+            "step feed",
+            "line 8: expected `:`, a number, `after`, `during`, `for` or `within`, found the end of the line",
+        ),
+        ("step feed:", "stpe feed:", "`stpe` does not belong here; did you mean `step`?"),
         ("step feed:", "maybe step feed:", "line 6: `out_wide` needs a step that is not `maybe`"),
         (
             "    step",
@@ -98,7 +102,7 @@ def test_a_users_play_replaces_the_librarys_of_the_same_name(tmp_path):
         (
             "tactic a",
             "condition a",
-            "line 3: `a feeds b` says what is done with the ball, so it must be a tactic",
+            "line 3: `a feeds b` says what is done with the ball, so it must be a skill or a tactic",
         ),
         ("a passes to b", "a feeds b", "line 3: `a feeds b` is defined in terms of itself"),
         ("a passes to b", "then a passes to b", "line 4: `then` needs a line before it"),
@@ -109,6 +113,33 @@ def test_a_users_play_replaces_the_librarys_of_the_same_name(tmp_path):
         ),
         ("step feed:", "step feed within 3 s:", "line 8: the first step has no step before it"),
         ("tactic a feeds b", "tactic a feeds a b", "line 3: there is already a player `a`"),
+        ("is in flank", "is in ball", "line 10: the zone `ball` is not defined"),
+        ("is in flank", "is within 3 m of ball", "did you mean `the ball`?"),
+        ("is in flank", "is within 3 m of flank", "`flank` is a zone"),
+        ("is in flank", "is within 1,5 m of Starter", "write a decimal with a point"),
+        ("is in flank", "plays as wingr", "did you mean `winger`?"),
+        ("winger is in flank", "the speed of winger is above 3 m", "takes a figure like `2 m/s`"),
+        ("winger is in flank", "at least 2.5 opponents are in flank", "`2.5` is not a count"),
+        ("0%..30%", "0..30", "needs a unit of length"),
+        ("    step", "    leagues futsall\n    step", "did you mean `futsal`?"),
+        ("    step", "    when corner or their penalty\n    step", "begins with our ball or with theirs"),
+        ("step feed:", "step feed after feed:", "must be a step above this one"),
+        ("step feed:", "step feed for 2 s:", "`for` says how long states hold"),
+        ("step feed:", "or step feed:", "`or` needs a step before it"),
+        (
+            "zone flank",
+            "zone flank = x 0%..1%\nzone flank",
+            "line 2: there is already a zone or spot `flank`",
+        ),
+        ("zone flank", "zone one = two\nzone two = one\nzone flank", "`one` is defined in terms of itself"),
+        (
+            "tactic a feeds b",
+            "tactic a passes to b:\n    a crosses to b\ntactic a feeds b",
+            "is already defined",
+        ),
+        ("zone flank", 'use "wrds"\nzone flank', "line 1: there is no file `wrds.play`"),
+        ("zone flank", 'use "mine.play"\nzone flank', "line 1: this is a cycle"),
+        ("zone flank", 'intention p tries to press "x"\nzone flank', "there is already an intention `press`"),
         ("is in flank", "is in flank!", "line 10: `!` does not belong here"),
     ],
 )
@@ -118,13 +149,59 @@ def test_a_mistake_is_told_in_the_authors_terms(find, old, new, message):
     assert message in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        ("winger is in own_third\nwinger is in final_third", "rules out `winger is in own_third`"),
+        ("winger is unmarked\nwinger is not unmarked", "rules out"),
+        ("winger is ahead of Starter\nStarter is ahead of winger", "rules out"),
+        ("winger is within 3 m of Starter\nStarter is at least 9 m from winger", "rules out"),
+        ("Starter shoots", "rules out `Starter feeds winger"),
+        ("winger is the keeper\nStarter is the keeper", "`winger` is the keeper"),
+        ("at least 12 opponents are in box", "no team has more than 11"),
+        ("our threat is above 2", "a rating is at most 1"),
+        ("winger tries to press", "we have the ball at this point"),
+        ("then an opponent shoots", "somebody loses it must come first"),
+        ("then winger scores\nthen winger shoots", "play has stopped"),
+        ("then winger moves at least 3 m", "a single moment"),
+    ],
+)
+def test_what_can_never_hold_is_a_mistake(find, lines, reason):
+    with pytest.raises(playscribe.PlayscribeError, match="this can never hold") as refusal:
+        find(PLAY.replace("winger is in flank", lines.replace("\n", "\n        ")))
+    assert reason in str(refusal.value)
+
+
+def test_use_brings_a_files_words_and_not_its_plays(find, tmp_path):
+    words, play = PLAY.split("play ", 1)
+    (tmp_path / "common.play").write_text(words + "play " + play.replace("out_wide", "other"))
+    assert find('use "../common.play"\nplay ' + play) == [("out_wide", "6", "9")]
+
+
+def test_a_definition_can_take_zones_and_distances(find):
+    words = "condition p stands in z within d of q:\n    p is in z\n    p is within d of q\n"
+    uses = (
+        PLAY.replace("is in flank", f"stands in flank within {metres} m of Starter") for metres in (40, 10)
+    )
+    assert [len(find(words + use)) for use in uses] == [1, 0]
+
+
+def test_an_intention_is_defined_in_sentences_or_else_the_model_must_tag_it(find):
+    play = PLAY.replace("is in flank", "tries to hug_line")
+    assert find('intention p tries to hug_line "hugging the line":\n    p is in y 0%..20%\n' + play)
+    with pytest.raises(playscribe.PlayscribeError, match="this model does not tag `hug_line`"):
+        find('intention p tries to hug_line "hugging the line"\n' + play)
+
+
 def test_definitions_that_multiply_are_refused_quickly(find):
     levels = [f"condition p is w{n + 1}:\n    p is w{n}\n    p is w{n}\n" for n in range(40)]
     with pytest.raises(playscribe.PlayscribeError, match="over the limit of 64 clauses"):
         find("condition p is w0:\n    p is in box\n" + "".join(levels))
 
 
-TOKENS = re.findall(r"\n *|\S+| ", "".join(path.read_text() for path in sorted(LIBRARY.glob("[wf]*.play"))))
+TOKENS = re.findall(
+    r"\n *|\S+| ", "".join(path.read_text() for path in sorted(LIBRARY.rglob("[st]*[sn]s.play")))
+)
 
 
 @settings(max_examples=150)
@@ -133,7 +210,7 @@ def test_a_mangled_file_loads_or_is_refused_with_its_line(tmp_path_factory, at, 
     path = tmp_path_factory.mktemp("mangled") / "mine.play"
     path.write_text("".join([*TOKENS[:at], other, *TOKENS[at + 1 :]]))
     try:
-        outcome = f"{len(load_playbook([path]).plays)} plays"
+        outcome = f"{len(load_playbook([path], library=False).plays)} plays"
     except playscribe.PlayscribeError as refusal:
         outcome = str(refusal)
     assert re.search(r"mine\.play, line \d+: |^\d+ plays$", outcome)

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scripted import LINE_UP, Game
+from scripted import ASH, LINE_UP, Game, shoot
 from timelines import find
 
 
@@ -207,3 +207,176 @@ def test_one_event_cannot_make_two_steps():
 def test_a_set_piece_may_begin_with_the_reception_of_the_restart():
     game = Game("a9", "corner_kick_l", a9=(52, 33), a7=(45, 30)).wait(1).kick("a7").kick("a6", 3).kick("a2")
     assert casts(find(game, play("a, b", "when corner", "step one: a lays_off to b"))) == [("a7", "a6")]
+
+
+def test_alternative_steps_say_which_one_was_run():
+    steps = "step one: a passes to b", "step on within 1 s: b passes to a", "or step shot: b shoots"
+    text = play("a, b", *steps)
+    assert [s.steps[1].name for s in find(passing("a2", "a6", "a2"), text)] == ["on"]
+    assert [s.steps[1].name for s in find(shoot(passing("a6", "a9", a9=(40, 0))), text)] == ["shot"]
+    assert not find(shoot(passing("a6", "a9", a9=(40, 0)).wait(3)), text)
+
+
+@pytest.mark.parametrize(("passes", "taken"), [(1, []), (2, [2]), (4, [4]), (5, [4, 4])])
+def test_a_repeated_step_takes_as_many_as_it_can(passes, taken):
+    text = "play test:\n    step on 2..4 times within 1 s:\n        a team-mate passes to a team-mate"
+    game = passing(*["a2", "a6", "a7", "a9", "a11", "a8"][: passes + 1])
+    assert [len(sighting.steps[0].events) for sighting in find(game, text)] == taken
+
+
+@pytest.mark.parametrize("first", ["a9", "a10"])
+def test_steps_after_the_same_one_come_in_any_order(first):
+    text = play(
+        "a, b, left, right",
+        "step one: a passes to b",
+        "step l after one: left runs forward; left is in left_side",
+        "step r after one: right runs forward; right is in right_side",
+        "step two: b passes to a",
+    )
+    runs = [{"a9": (5, 26)}, {"a10": (5, -26)}][:: 1 if first == "a9" else -1]
+    game = Game("a2").kick("a6").wait(1, **runs[0]).wait(1)
+    assert find(game.wait(1, **runs[1]).wait(1).kick("a2"), text)
+    assert not find(
+        Game("a2").kick("a6").wait(1, **runs[0]).wait(1).kick("a2").wait(1).wait(1, **runs[1]), text
+    )
+
+
+def test_a_step_during_another_must_overlap_it():
+    text = play("a, b, c", "step one: a passes to b", "step run during one: c sprints")
+    assert casts(find(Game("a2").wait(3).kick("a6", a9=(8, 26)), text)) == [("a2", "a6", "a9")]
+    assert not find(Game("a2").wait(1, a9=(8, 26)).wait(2).kick("a6"), text)
+
+
+def test_a_lasting_state_is_one_sighting_for_as_long_as_it_holds():
+    def game(seconds):
+        return Game("a6").wait(1).wait(0.1, a9=(45, 0)).wait(seconds).wait(0.1, a9=(0, 26)).wait(3)
+
+    text = play("a", "step one for 2 s: a is in box")
+    [sighting] = find(game(6), text)
+    assert (sighting.start, sighting.end) == (12, 70)
+    assert not find(game(1.5), text)
+
+
+@pytest.mark.parametrize(
+    ("clause", "holds"),
+    [
+        ("at least 2 opponents are within 5 m of b", True),
+        ("at least 3 opponents are within 5 m of b", False),
+        ("at most 1 opponent is within 5 m of b", False),
+        ("exactly 2 opponents are close to b and b is not the keeper", False),
+        ("at least 90% of team-mates are in own_half", True),
+        ("a team-mate is within 1 m of b", False),
+        ("more opponents than team-mates are within 5 m of b", True),
+        ("more team-mates than opponents are within 5 m of b", False),
+        ("at least 2 team-mates try to run_deep", False),
+        ("at least 1 team-mate tries to run_deep", True),
+        ("b does not try to run_deep", True),
+        ("b is in box or b is under pressure", True),
+        ("b is not under pressure", False),
+        ("b is in box or own_half", True),
+        ("b is in x 4 m..6 m, y -16 m..-14 m from the ball", True),
+        ("b is in x -6 m..-4 m, y -16 m..-14 m from a", False),
+        ("b is within 1 m of x 42.5 m, y 19 m", True),
+        ("b is at least 40 m behind the offside line", True),
+        ("b is at least 55 m behind the offside line", False),
+        ("b is left of a and b is outside a", True),
+        ("the ball moves at least 14 m left", True),
+        ("the ball moves at least 7 m forward", False),
+        ("the ball is within 1 m of b at the end", True),
+        ("the distance from b to their goal is below the distance from a to their goal", True),
+        ("our width is above 45 m and our length is below 30%", True),
+        ("our keeper is in own_box and their keeper is not in own_box", True),
+        ("our phase is build_up", True),
+        ("a has the ball and we have the ball", True),
+        ("b has the ball", False),
+    ],
+)
+def test_states(clause, holds):
+    game = Game("a6", b6=(-8, 15), b7=(-10, 17), b11=(-5, 10)).kick("a7")
+    text = play("a, b", f"step one: a passes to b; {clause}")
+    assert bool(find(game, text, [("a9", "run_deep", 0.9)])) is holds
+
+
+def test_a_negated_event_looks_back_to_the_step_before():
+    text = play("a, b", "step one: a passes to b", "step two: b passes to a; no opponent touches the ball")
+    assert find(passing("a2", "a6", "a2"), text)
+    assert not find(passing("a2", "a6").kick("b11", 0.4).kick("a6", 0.4).kick("a2"), text)
+
+
+PRESS = ("opponents x, y", "step one: x passes to y; y is unmarked", "step two within 2 s: a wins the ball")
+
+
+def test_a_defensive_play_needs_no_when_and_belongs_to_the_defenders():
+    game = Game("b2").kick("b6").wait(0.5).kick("a6", 1).wait(2).touch()
+    [sighting] = find(game, play("a", *PRESS))
+    assert (sighting.team, sighting.roles, sighting.ended) == (
+        0,
+        {"a": "a6", "x": "b2", "y": "b6"},
+        "succeeded",
+    )
+
+
+def test_a_play_goes_on_across_a_turnover_that_it_names():
+    game = Game("b2").kick("b6").wait(0.5).kick("a6", 1).wait(2).kick("a7")
+    assert casts(find(game, play("a, b", *PRESS, "step three: a passes to b"))) == [("a6", "a7", "b2", "b6")]
+
+
+def test_a_picture_may_have_broken_up_just_before_the_kick():
+    text = play("a, b, c", "when free_kick", "picture: c is in box", "step one: a passes to b")
+
+    def game(pause):
+        return Game("a6", "free_kick_l", a9=(45, 0)).wait(2).wait(0.2, a9=(30, 0)).wait(pause).kick("a7")
+
+    assert casts(find(game(1), text)) == [("a6", "a7", "a9")]
+    assert not find(game(3), text)
+
+
+def lose(game):
+    return game.wait(0.3).kick("b6", 0.5).wait(2).touch()
+
+
+@pytest.mark.parametrize(
+    ("line", "then", "ended"),
+    [
+        ("", lambda game: game.wait(9), "succeeded"),
+        ("", lose, "failed"),
+        ("succeeds when c shoots", lambda game: game.wait(9), "completed"),
+        ("succeeds when c shoots", shoot, "succeeded"),
+        ("timeout 6 s\n    succeeds when c shoots", lambda game: game.wait(9), "timed_out"),
+        ("completes when they have the ball", lose, "completed"),
+        ("fails when c dribbles", lambda game: game.dribble((20, 0), 2), "failed"),
+    ],
+)
+def test_a_sighting_says_how_it_ended(line, then, ended):
+    game = then(passing("a2", "a6", "a9", a9=(40, 0)))
+    assert [sighting.ended for sighting in find(game, f"{TWO_PASSES}    {line}")] == [ended]
+
+
+def test_a_timeout_or_an_abort_cuts_a_play_short():
+    game = passing("a2", "a6", "a7")
+    assert not find(game, f"{TWO_PASSES}    timeout 2 s")
+    [miss] = find(game, f"{TWO_PASSES}    aborts when the ball is in y 0%..35%", near_misses=True)
+    assert (miss.ended, miss.broke_at, [step.name for step in miss.steps]) == ("aborted", "two", ["one"])
+
+
+def test_tried_and_broken_up_differs_from_never_tried():
+    cut_out = Game("a2", b6=(-12, 9)).kick("a6").wait(0.5).kick("b6", 0.6).wait(2).touch()
+    [miss] = find(cut_out, TWO_PASSES, near_misses=True)
+    assert (miss.ended, miss.broke_at) == ("broken_up", "two")
+    assert not find(passing("a2", "a6").wait(9), TWO_PASSES, near_misses=True)
+
+
+def test_a_play_can_be_limited_to_leagues():
+    found = [
+        find(passing("a2", "a6", "a7"), f"{TWO_PASSES}    leagues {name}") for name in ("robocup-2d", "msl")
+    ]
+    assert list(map(len, found)) == [1, 0]
+
+
+def test_eleven_loose_roles_get_their_best_players():
+    places = "; ".join(
+        f"r{n} is within 20 m of x {x + 52.5} m, y {34 - y} m" for n, (x, y) in enumerate(ASH, 1)
+    )
+    nearer = places.replace("20 m of", "9 m of")
+    text = play(", ".join(f"r{n}" for n in range(1, 12)), f"step one: r2 passes to r6; {places}; {nearer}")
+    assert casts(find(passing("a2", "a6"), text)) == [tuple(f"a{n}" for n in range(1, 12))]

@@ -93,7 +93,7 @@ def test_labels_bring_a_new_word_that_plays_and_prose_then_use(labelled, tmp_pat
     assert "ghost_in" in {s.intention for s in episode.intentions if (s.team, s.player) == ("Ash", "9")}
     assert [(seen.play, seen.roles["runner"]) for seen in episode.plays] == [("ghost", "9")]
     assert "trying to shepherd" in episode.text
-    with pytest.raises(playscribe.PlayscribeError, match="`ghost_in` is not an intention"):
+    with pytest.raises(playscribe.PlayscribeError, match="`ghost_in` is no known intention"):
         playscribe.match(labelled, playbook=plays)
     assert "does not know the intention `ghost_in`" in playscribe.evaluate(labelled).notes[0]
 

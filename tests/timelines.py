@@ -14,15 +14,20 @@ from playbook.loading import load_playbook
 from playbook.matcher import find_plays
 
 
-def find(game, text=None, intentions=(), unseen=(), near_misses=False):
-    """With the play in `text`, or else the library. `intentions` has (player, word, probability).
+def load_text(text):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "test.play").write_text(text)
+        return load_playbook([Path(folder)], library=False)
+
+
+def find(game, play, intentions=(), unseen=(), near_misses=False):
+    """`play` is a `Play`, or the text of one. `intentions` has (player, word, probability).
 
     Roles come back as the script's names.
     """
     with tempfile.TemporaryDirectory() as folder:
         match = read_log(game.wait(0.5).save(Path(folder)))
-        Path(folder, "test.play").write_text(text or "")
-        plays = load_playbook([Path(folder)], library=text is None).plays
+        plays = load_text(play).plays if isinstance(play, str) else [play]
     names = ["ab"[player.team] + player.id for player in match.players]
     match.positions[:, [names.index(name) for name in unseen]] = np.nan
     probabilities = np.zeros((*match.seen.shape, len(INTENTION_WORDS)), np.float32)
@@ -30,7 +35,7 @@ def find(game, text=None, intentions=(), unseen=(), near_misses=False):
         probabilities[:, names.index(name), INTENTION_WORDS.index(word)] = probability
     timeline = Timeline(match, find_episodes(match), probabilities, probabilities.argmax(axis=2))
     return [
-        replace(sighting, roles={role: names[player] for role, player in sighting.roles.items()})
+        replace(sighting, roles={r: names[p] for r, p in (sighting.roles | sighting.opponents).items()})
         for sighting in find_plays(timeline, plays)
         if (sighting.broke_at is not None) == near_misses
     ]

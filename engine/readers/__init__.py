@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from engine.cache import cached, code_version
+from engine.files import LogFile, naming, read_bytes
 from engine.match import Match
-from engine.readers.files import LogFile, naming, read_bytes
 from engine.readers.locate import locate
 from engine.reading import SETTINGS_FILE, Reading, make_reading, parse_settings
 

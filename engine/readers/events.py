@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import PlayscribeError
-from engine.readers.files import naming, read_bytes
+from engine.files import naming, read_bytes
 from engine.vocabulary import ActionKind, Opening
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.errors import PlayscribeError
+from engine.files import naming, read_bytes
 from engine.match import Match
-from engine.readers.files import naming, read_bytes
 from engine.readers.sheets import LINE, read_columns
 from engine.readers.tracks import TOLERANCE, moments
 from engine.vocabulary import INTENTION_WORDS

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import PlayscribeError
-from engine.readers.files import Files, LogFile, naming
+from engine.files import Files, LogFile, naming
 from engine.readers.formats import FORMATS, TABLE, Format, Part
 
 MAX_FILES = 2000  # in a folder

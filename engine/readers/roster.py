@@ -6,8 +6,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from engine.errors import PlayscribeError
+from engine.files import naming, read_bytes
 from engine.match import Match, Player
-from engine.readers.files import naming, read_bytes
 from engine.readers.sheets import LINE, read_columns
 
 COLUMNS = {

@@ -6,7 +6,7 @@ from engine.actions import OWN_GOAL, Action, is_duel
 from engine.match import attack_sign, frames_in
 from engine.touches import Hold
 from engine.vocabulary import ActionKind, Opening, Outcome
-from explain.prose.telling import Telling, play_name
+from explain.prose.telling import Telling
 from explain.prose.words import counted, duration, metres, restart_name, with_article
 
 A_MOVE = 3  # passes
@@ -33,14 +33,14 @@ def lead(telling: Telling) -> str | None:
     elif abs(gained) >= league.scaled(PROGRESS):
         key = "advanced" if gained > 0 else "retreated"
     elif plan.play and episode.end - episode.start <= QUICK:
-        return telling.say("lead.used", play=play_name(plan.play))
+        return telling.say("lead.used", play=telling.play_name(plan.play))
     else:
         key = "kept"
     return telling.say(
         f"lead.{key}",
         distance=metres(abs(gained)),
         duration=duration(episode.end - (episode.restart_kick or episode.start)),
-        with_play=telling.say("lead.with_play", play=play_name(plan.play)) if plan.play else "",
+        with_play=telling.say("lead.with_play", play=telling.play_name(plan.play)) if plan.play else "",
     )
 
 
@@ -50,7 +50,7 @@ def _lead_for_shot(telling: Telling, passes: int) -> str:
     if plan.shot and plan.shot.detail == OWN_GOAL:
         return telling.say("lead.own_goal")
     if plan.play and plan.play_made_shot:
-        return telling.say(f"{key}_with_play", play=play_name(plan.play))
+        return telling.say(f"{key}_with_play", play=telling.play_name(plan.play))
     took = (plan.shot.start if plan.shot else episode.end) - episode.start
     if episode.opening is Opening.TURNOVER and took <= QUICK:
         return telling.say(f"{key}_after_turnover", duration=duration(took))

@@ -11,8 +11,8 @@ from engine.episodes import Episode
 from engine.match import frames_in
 from engine.timeline import IntentionSpan, Timeline
 from engine.vocabulary import INTENTION_WORDS, ActionKind, Outcome, intention
-from playbook.matcher import Sighting
-from playbook.search import RUN_UP
+from playbook.measuring import RUN_UP
+from playbook.sightings import Sighting
 
 TURNING = 0.15  # the rise in a rating that makes a turning point, where no shot came
 NOTICEABLE = 0.03
@@ -65,9 +65,9 @@ def plan_episode(
     def makes_shot(sighting: Sighting) -> bool:
         return shot is not None and shot.detail != OWN_GOAL and shot.start - sighting.end <= LEADS_TO_SHOT
 
-    def merit(sighting: Sighting) -> tuple[bool, float]:
+    def merit(sighting: Sighting) -> tuple[bool, bool, float]:
         turns = key_action is not None and sighting.start <= key_action.start <= sighting.end
-        return makes_shot(sighting), sighting.score + 0.1 * len(sighting.steps) + 0.25 * turns
+        return makes_shot(sighting), turns, sighting.specificity
 
     play = max(sightings, key=merit, default=None)
     return Plan(

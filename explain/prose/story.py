@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from engine.actions import Action
 from engine.match import frames_in
 from engine.touches import Hold
-from engine.vocabulary import ActionKind, Outcome, intention
+from engine.vocabulary import ActionKind, Outcome
 from explain.prose import frame
 from explain.prose.plan import TurningPoint
-from explain.prose.telling import Telling, play_name
+from explain.prose.telling import Telling
 from explain.prose.words import counted, duration, listed
 from grammar.plays import PLACEHOLDER
-from playbook.matcher import Sighting
+from playbook.sightings import Sighting
 
 SURE = 0.75  # an intention less likely than this is worded as uncertain
 LONG_HOLD = frames_in(5)
@@ -205,15 +205,18 @@ def _long_hold(telling: Telling, last: int) -> Iterator[Sentence]:
 
 
 def _play_sentence(telling: Telling, sighting: Sighting) -> Sentence:
-    names = {role: telling.view.name(player) for role, player in sighting.roles.items()}
-    say = sighting.play.say
+    names = {
+        role: telling.view.name(player) for role, player in (sighting.roles | sighting.opponents).items()
+    }
+    say = telling.play_of(sighting).say
     # A role that only a skipped step uses has no player.
     if say and set(PLACEHOLDER.findall(say)) <= names.keys():
         said = PLACEHOLDER.sub(lambda role: names[role[1]], say[0].upper() + say[1:])
         text = said if said.endswith((".", "!", "?")) else f"{said}."
     else:
-        key = "move.play" if len(names) > 1 else "move.solo_play"
-        text = telling.say(key, players=listed(list(names.values())), play=play_name(sighting))
+        players = [names[role] for role in sighting.roles] or [telling.match.teams[sighting.team]]
+        key = "move.play" if len(players) > 1 else "move.solo_play"
+        text = telling.say(key, players=listed(players), play=telling.play_name(sighting))
     return Sentence(text, sighting.start, sighting.end)
 
 
@@ -230,7 +233,7 @@ def _with_intentions(telling: Telling, action: Action, sentence: str) -> str:
             "move.intention",
             player=telling.view.name(span.player),
             hedge="" if span.probability >= SURE else telling.say("move.hedge"),
-            phrase=intention(span.word).phrase,
+            phrase=telling.intention(span.word),
         )
         for span in telling.plan.intentions
     ]

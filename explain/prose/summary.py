@@ -43,7 +43,9 @@ def _team(analysis: Analysis, team: int) -> str:
     actions = [action for episode in episodes for action in episode.actions if action.team == team]
     passes = sum(action.kind is ActionKind.PASS and action.completed for action in actions)
     shots = sum(len(episode.own(ActionKind.SHOT)) for episode in own)
-    plays = Counter(sighting.play.title for episode in own for sighting in analysis.sightings(episode))
+    plays = Counter(
+        analysis.plays[s.play].title for episode in own for s in analysis.sightings(episode, team)
+    )
     favourite = ""
     for title, count in plays.most_common(1):
         if count > 1:
@@ -52,7 +54,9 @@ def _team(analysis: Analysis, team: int) -> str:
                 play=in_sentence(title),
                 times=phrase("summary.twice") if count == 2 else counted(count, "time", "times"),
             )
-    usual = [each.usual for each in analysis.formations if (each.team, each.when) == (team, When.ALWAYS)]
+    usual = [
+        each.usual for each in analysis.timeline.formations if (each.team, each.when) == (team, When.ALWAYS)
+    ]
     shapes = (with_article(f"{each.name} {each.nickname or ''}".strip()) for each in usual)
     return phrase(
         "summary.team",

@@ -9,9 +9,11 @@ from engine.actions import Action
 from engine.arrays import distance
 from engine.episodes import Episode
 from engine.match import Match
+from engine.vocabulary import intention
 from explain.prose.plan import Plan
 from explain.prose.words import Viewpoint, in_sentence, metres, phrase, template, with_article
-from playbook.matcher import Sighting
+from grammar.plays import Play, Playbook
+from playbook.sightings import Sighting
 
 
 @dataclass
@@ -20,6 +22,7 @@ class Telling:
 
     match: Match
     plan: Plan
+    playbook: Playbook
     _last_place: str = ""
 
     @property
@@ -57,6 +60,11 @@ class Telling:
         }
         return self.say(key, action.end, **(about | slots))
 
+    def play_of(self, sighting: Sighting) -> Play:
+        return next(play for play in self.playbook.plays if play.name == sighting.play)
 
-def play_name(sighting: Sighting) -> str:
-    return f"{with_article(in_sentence(sighting.play.title))} ({sighting.score:.2f})"
+    def play_name(self, sighting: Sighting) -> str:
+        return f"{with_article(in_sentence(self.play_of(sighting).title))} ({sighting.score:.2f})"
+
+    def intention(self, word: str) -> str:
+        return self.playbook.intentions.get(word) or intention(word).phrase

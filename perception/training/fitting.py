@@ -13,7 +13,7 @@ import safetensors.torch
 import torch
 from torch import nn
 
-from engine.readers.files import naming, write_whole
+from engine.files import naming, write_whole
 from perception.scene import Scene
 from perception.training.batches import CROP, Sampler
 from perception.training.games import Game

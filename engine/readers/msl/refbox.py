@@ -7,9 +7,9 @@ from functools import partial
 from io import BytesIO
 
 from engine.errors import PlayscribeError
+from engine.files import BYTE_ORDER_MARK, Files, cut_off_note, naming, read_limited
 from engine.league import LEAGUES, MSL, MSL_2016
 from engine.match import Match, distinct
-from engine.readers.files import BYTE_ORDER_MARK, Files, cut_off_note, naming, read_limited
 from engine.readers.msl.commands import is_cut_off, read_commands
 from engine.readers.msl.fusion import fuse
 from engine.readers.msl.referee import follow

@@ -11,9 +11,9 @@ from scipy.io import loadmat
 
 from engine.arrays import Bools, Floats, norm, or_far, stretches
 from engine.errors import PlayscribeError
+from engine.files import Files
 from engine.league import MSL, League
 from engine.match import Match
-from engine.readers.files import Files
 from engine.readers.msl.fusion import fuse
 from engine.readers.msl.referee import Command, follow
 from engine.readers.msl.replay_codes import COMMANDS, PLAYS, SKILLS

@@ -9,9 +9,9 @@ from typing import Any
 from kloppy import hawkeye, metrica, pff, secondspectrum, signality, sportec, statsperform, tracab
 
 from engine.errors import PlayscribeError
+from engine.files import Files, LogFile, naming
 from engine.league import FOOTBALL
 from engine.match import Match
-from engine.readers.files import Files, LogFile, naming
 from engine.readers.providers.dataset import dataset_events, read_dataset
 from engine.reading import Reading
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from engine.errors import PlayscribeError
+from engine.files import Files, LogFile, cut_off_note, naming
 from engine.match import Match, Player, distinct
 from engine.readers.assembly import assemble
 from engine.readers.events import read_event_table
-from engine.readers.files import Files, LogFile, cut_off_note, naming
 from engine.readers.providers.squads import provider_league
 from engine.readers.recording import Recording
 from engine.readers.sheets import open_sheet

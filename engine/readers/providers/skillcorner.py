@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 
 from engine.errors import PlayscribeError
+from engine.files import Files, LogFile, cut_off_note, naming
 from engine.match import Match, distinct
 from engine.readers.assembly import assemble
-from engine.readers.files import Files, LogFile, cut_off_note, naming
 from engine.readers.providers.squads import Member, players_by_id, provider_league
 from engine.readers.recording import MATCH_CLOCK, Recording
 from engine.readers.tracks import Track, moments, split_tracks

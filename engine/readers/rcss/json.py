@@ -6,8 +6,8 @@ import msgspec
 import numpy as np
 
 from engine.errors import PlayscribeError
+from engine.files import Files, cut_off_note
 from engine.match import Match
-from engine.readers.files import Files, cut_off_note
 from engine.readers.json_array import read_array
 from engine.readers.rcss.game import Calls, build_match, gather
 from engine.reading import Reading

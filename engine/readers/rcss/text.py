@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.errors import PlayscribeError
+from engine.files import Files, cut_off_note
 from engine.match import Match
-from engine.readers.files import Files, cut_off_note
 from engine.readers.rcss.game import Calls, Frames, build_match, gather
 from engine.reading import Reading
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, stretches
 from engine.contacts import find_contacts
+from engine.files import Files, cut_off_note
 from engine.match import RATE, Contact, Match, attack_sign
 from engine.readers.assembly.ends import find_keepers
-from engine.readers.files import Files, cut_off_note
 from engine.readers.rcss.game import ON_PITCH, Calls, Frames, with_spells, without_spells
 from engine.readers.sheets import Columns, open_sheet
 from engine.readers.tables.places import read_places

@@ -1,9 +1,9 @@
 """Tracking tables, long or wide, as text, as Parquet or in memory."""
 
 from engine.errors import PlayscribeError
+from engine.files import Files, cut_off_note
 from engine.match import Match
 from engine.readers.assembly import assemble
-from engine.readers.files import Files, cut_off_note
 from engine.readers.sheets import Sheet, heading, open_sheet
 from engine.readers.tables.columns import HEADINGS, find_columns, with_known_layout
 from engine.readers.tables.long import read_long

@@ -1,0 +1,102 @@
+"""How a sighting ended: by the play's own end conditions, or else by what became of the ball."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.match import frames_in
+from engine.sentences import Ending, Event
+from engine.vocabulary import Outcome
+from grammar.clauses import Clause
+from grammar.plays import Play
+from playbook.board import Board
+from playbook.credit import SIGHTING, credit
+from playbook.geometry import Moments
+from playbook.route import spread
+from playbook.sightings import Sighting
+
+AFTERMATH = frames_in(5)  # in which a play with no timeout can pay off
+BREAKING = (Ending.FAILED, Ending.ABORTED)  # these also cut a play short
+NEVER = np.iinfo(np.int64).max
+
+
+def with_endings(board: Board, play: Play, sightings: Sequence[Sighting]) -> list[Sighting]:
+    """One that was cut short becomes a near miss, with only the steps that it got through."""
+    horizons = np.array([_horizon(board, play, sighting) for sighting in sightings], np.int64)
+    times = [_first_true(board, ending, clause, sightings, horizons) for ending, clause in play.endings]
+    ended = []
+    for index, sighting in enumerate(sightings):
+        frame, which = min(((int(each[index]), n) for n, each in enumerate(times)), default=(NEVER, 0))
+        if frame < sighting.required_end and play.endings[which][0] in BREAKING:
+            ended.append(_cut_short(sighting, frame, play.endings[which][0]))
+        elif frame < NEVER:
+            ended.append(replace(sighting, ended=play.endings[which][0]))
+        else:
+            ended.append(
+                sighting if sighting.broke_at else replace(sighting, ended=_by_default(board, play, sighting))
+            )
+    return ended
+
+
+def _horizon(board: Board, play: Play, sighting: Sighting) -> int:
+    """The last frame that counts. The first of the next possession shows that the ball was lost."""
+    limit = sighting.end + AFTERMATH if play.timeout is None else sighting.start + frames_in(play.timeout)
+    closes = int(board.episode_ends[sighting.end])
+    turnover = closes + 1 < len(board.ball) and board.owner[closes + 1] == 1 - board.owner[closes]
+    return min(max(limit, sighting.end), closes + turnover)
+
+
+def _first_true(
+    board: Board, ending: Ending, clause: Clause, sightings: Sequence[Sighting], horizons: Ints
+) -> Ints:
+    casts = [sighting.roles | sighting.opponents for sighting in sightings]
+    applies = [
+        all(role.name in cast for role in clause.roles) and (ending in BREAKING or not sighting.broke_at)
+        for sighting, cast in zip(sightings, casts, strict=True)
+    ]
+    watched = [
+        s.start if ending in BREAKING else max(x.start for x in s.steps if x.required) for s in sightings
+    ]
+    team = np.array([sighting.team for sighting in sightings], np.int64)
+    mirror = np.array([1 - 2 * sighting.mirrored for sighting in sightings], np.int64)
+    players = {role: np.array([cast.get(role.name, 0) for cast in casts], np.int64) for role in clause.roles}
+    first = np.full(len(sightings), NEVER)
+    for rows, frames in spread(
+        np.array(watched, np.int64), np.where(applies, horizons + 1, 0).astype(np.int64)
+    ):
+        cast = {role: player[rows] for role, player in players.items()}
+        holds = credit(clause.formula, Moments.of(board, team[rows], mirror[rows], cast, frames)) > SIGHTING
+        holds = np.broadcast_to(holds, len(rows))
+        np.minimum.at(first, rows[holds], frames[holds])
+    return first
+
+
+def _cut_short(sighting: Sighting, frame: int, ending: Ending) -> Sighting:
+    done = tuple(step for step in sighting.steps if step.end <= frame)
+    due = next(step.name for step in sighting.steps if step.required and step.end > frame)
+    return replace(sighting, steps=done, end=frame, ended=ending, broke_at=due)
+
+
+def _by_default(board: Board, play: Play, sighting: Sighting) -> Ending:
+    """An attack pays off with a shot, or by keeping the ball. A defence does by getting it before a shot."""
+    horizon, episodes = _horizon(board, play, sighting), board.timeline.episodes
+    began = episodes[sighting.episode - 1]
+    episode = next(each for each in episodes[sighting.episode - 1 :] if each.end >= sighting.end)
+    shots = board.occurrences[Event.SHOOTS].start
+    shot = ((shots >= max(sighting.start, episode.start)) & (shots <= min(horizon, episode.end))).any()
+    over = episode.end <= horizon
+    shot |= over and episode.outcome is Outcome.GOAL
+    lost = over and episode.is_lost
+    if episode.team == sighting.team:
+        stopped = over and episode.outcome in (Outcome.PERIOD_END, Outcome.LOG_END)
+        failed = lost and not shot and began is episode
+        paid_off = shot or began is not episode or not (failed or stopped)
+    else:
+        failed, paid_off = bool(shot), lost and not shot
+    if failed:
+        return Ending.FAILED
+    if paid_off and all(ending is not Ending.SUCCEEDED for ending, _ in play.endings):
+        return Ending.SUCCEEDED
+    return Ending.TIMED_OUT if play.timeout is not None and not over else Ending.COMPLETED
