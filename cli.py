@@ -30,6 +30,7 @@ Logs = Annotated[list[Path] | None, typer.Argument(help=LOG_HELP)]
 OwnLogs = Annotated[list[Path], typer.Argument(help="Logs, with any NAME.intentions.csv beside them.")]
 Team = Annotated[str | None, typer.Option(help="Only this team's possessions.", metavar="NAME")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
 Model = Annotated[Path | None, typer.Option(help="A model made by `train`.")]
 Period = Annotated[int | None, typer.Option(help="The period, if the clock starts again.", metavar="N")]
 PlayPaths = Annotated[list[Path], typer.Argument(help="A .play file, or a folder of them.")]
@@ -124,12 +125,36 @@ def explain(
     episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
     at: Annotated[str | None, _text("M:SS", "The episode at this time.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every episode.")] = False,
-    team: Team = None,
+    team: Annotated[str | None, _text("NAME", "Tell it from this team's bench.")] = None,
+    player: Annotated[str | None, _text("ID", "Follow this player, by id or name.")] = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Only the play and the outcome.")] = False,
+    detail: Annotated[bool, typer.Option("--detail", help="Every action, and more off the ball.")] = False,
+    evidence: Annotated[bool, typer.Option("--evidence", help="Show what each sentence rests on.")] = False,
+    sketch: Annotated[
+        bool, typer.Option("--sketch", help="Draw the pitch and the threat over time.")
+    ] = False,
+    markdown: Markdown = False,
     json: Json = False,
     **options: Any,
 ) -> None:
-    """Tell the match in brief, and its goals and best chances."""
-    _show(playscribe.explain(log, episode=episode, at=at, team=team, all=everything, **options), json)
+    """Tell the match in a paragraph, and its goals and best chances."""
+    if markdown and json:
+        raise typer.BadParameter("choose --markdown or --json")
+    told = playscribe.explain(
+        log,
+        episode=episode,
+        at=at,
+        team=team,
+        player=player,
+        all=everything,
+        brief=brief,
+        detail=detail,
+        **options,
+    )
+    if markdown:
+        print(told.to_markdown(evidence=evidence, sketch=sketch))
+    else:
+        _show(told if json else told.shown(evidence=evidence, sketch=sketch), json)
 
 
 @app.command(epilog="Example: playscribe episodes game.rcg.gz --team Alder --outcome shot")
@@ -216,7 +241,7 @@ def import_stp(
 @app.command(epilog="Example: playscribe words --playbook our-plays")
 @with_options(plays)
 def words(
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
+    markdown: Markdown = False,
     json: Json = False,
     **options: Any,
 ) -> None:

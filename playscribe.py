@@ -71,13 +71,20 @@ def explain(
     episode: int | None = None,
     at: str | float | None = None,
     team: str | None = None,
+    player: str | None = None,
     all: bool = False,
+    brief: bool = False,
+    detail: bool = False,
     **options: Unpack[Options],
 ) -> Explanation:
-    """The match in brief, with its key episodes or those asked for. With no log, the bundled sample."""
+    """The match in a paragraph, with its key episodes or those asked for. With no log, the bundled sample.
+
+    `team` tells it from that team's bench, and `player` follows one player.
+    """
+    from explain.selection import Request
     from explain.verbs import explain_log
 
-    return explain_log(log, episode, at, team, all, options)
+    return explain_log(log, Request(episode, at, all, team, player, brief, detail), options)
 
 
 def episodes(

@@ -1,7 +1,8 @@
 """Draw episodes beside their text, to check that the one says what the other shows.
 
-Usage: python benchmarks/plot_episodes.py OUT.png LOG EPISODE...
+Usage: python benchmarks/plot_episodes.py OUT.png LOG EPISODE... [ROSTER]
 The team in possession is blue and plays to the right. Thin lines are the players' last four seconds.
+A box marks where a player last touched the ball, as ORDER:PLAYER.
 """
 
 import sys
@@ -35,20 +36,26 @@ def draw(axes, analysis, episode):
         colour = "tab:blue" if player.team == episode.team else "tab:red"
         axes.plot(*track.T, color=colour, linewidth=0.6)
         if match.seen[episode.end, index]:
-            axes.text(*track[-1], player.id[-3:], color=colour, fontsize=8)
-    for hold in episode.holds:
+            axes.text(*track[-1], player.label.split()[-1][:8], color=colour, fontsize=8)
+    for order, hold in enumerate(episode.holds, 1):
         colour = "lightblue" if hold.team == episode.team else "pink"
         box = {"boxstyle": "round,pad=0.1", "color": colour}
-        axes.annotate(match.players[hold.player].id[-3:], turn * match.ball[hold.last], bbox=box, fontsize=9)
+        axes.annotate(
+            f"{order}:{match.players[hold.player].label.split()[-1][:8]}",
+            turn * match.ball[hold.last],
+            bbox=box,
+            fontsize=9,
+        )
     told = Reporter(analysis).episode(episode)
     axes.set_title(
-        "\n".join(textwrap.fill(line, 105) for line in str(told).splitlines()), fontsize=10, loc="left"
+        "\n".join(textwrap.fill(line, 100) for line in str(told).splitlines()), fontsize=10, loc="left"
     )
 
 
 if __name__ == "__main__":
     output, log, *numbers = sys.argv[1:]
-    [analysis] = analyse([log], {})
+    roster = None if numbers[-1].isdigit() else numbers.pop()
+    [analysis] = analyse([log], {"roster": roster})
     rows = (len(numbers) + 1) // 2
     figure, grid = plt.subplots(rows, 2, figsize=(17, 6.4 * rows), squeeze=False, layout="constrained")
     for axes, number in zip(grid.flat, numbers, strict=False):

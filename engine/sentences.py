@@ -158,3 +158,8 @@ class Ending(Phrase):
     TIMED_OUT = "timed_out", "The `timeout` passed and nothing came of it"
     BROKEN_UP = "broken_up", "A near miss: the pass did not arrive, or the ball was lost first"
     ABANDONED = "abandoned", "A near miss: play went on, but not with the next step"
+
+    @property
+    def cuts_short(self) -> bool:
+        """As an end condition, it is watched from the play's start."""
+        return self in (Ending.FAILED, Ending.ABORTED)

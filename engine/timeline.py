@@ -11,10 +11,12 @@ from engine.match import Match
 from engine.situation.formations import Formation, find_formations
 from engine.vocabulary import FINER_WORDS, INTENTION_WORDS, KEEP_SHAPE
 
+POOR_MOVEMENT = -0.04  # an advantage
+
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """The network's view of each live frame; NaN where the ball is dead. Only the last two look ahead."""
+    """The network's view of each live frame; NaN where the ball is dead. Only the last three look ahead."""
 
     on_ball: Floats  # (frame,) a running guess at the team that has it
     threat: Floats  # (frame, team) this possession will take the ball to the penalty area
@@ -26,6 +28,7 @@ class Ratings:
     attention: Floats  # (frame, player) weight in the rating of the team on the ball
     recall: Floats  # (frame, team) the weight that later ratings give this frame; 1 is an even share
     advantage: Floats  # (frame, player) of the movement then made, for the player's own team
+    alternative: Floats  # (frame, player, xy) after a POOR_MOVEMENT, the best-rated place to have gone
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from explain.options import Log, Options, distinct, for_reader, refuse_unknown
 from grammar.plays import Play, Playbook
 from perception.model import Model, load_model
 from perception.perceive import perceive
+from playbook.board import Board
 from playbook.matcher import find_plays
 from playbook.sightings import Sighting
 
@@ -27,6 +28,10 @@ class Analysis:
     @cached_property
     def timeline(self) -> Timeline:
         return perceive(self.match, find_episodes(self.match), self.model)
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.timeline)
 
     @cached_property
     def plays(self) -> dict[str, Play]:

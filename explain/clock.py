@@ -11,6 +11,10 @@ def format_clock(seconds: float) -> str:
     return f"{'-' if seconds <= -1 else ''}{minutes}:{rest:02d}"
 
 
+def format_tenths(seconds: float) -> str:
+    return f"{format_clock(seconds)}.{round(abs(seconds) * 10) % 10}"
+
+
 def parse_clock(time: str | float) -> float:
     """Seconds from `6:12`, `1:06:12` or `372`."""
     if not isinstance(time, str) and isfinite(time):

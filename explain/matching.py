@@ -16,11 +16,12 @@ from explain.analysis import Analysis
 from explain.clock import format_clock
 from explain.results import beginning
 from grammar.plays import Play
-from playbook.board import Board
 from playbook.credit import SIGHTING, SINKS
 from playbook.diagnosis import Diagnosis, diagnose
 from playbook.search import beginnings
 from playbook.sightings import Sighting
+
+NO_MOMENT = "too little of the possession was left, or the ball or its players were not seen"
 
 
 def report_sighting(analysis: Analysis, sighting: Sighting) -> public.Sighting:
@@ -153,15 +154,19 @@ def _total(found: list[public.Sighting]) -> public.PlayTotal:
     for role, player in (each for sighting in seen for each in sighting.roles.items()):
         casts[role][player] += 1
     players: dict[str, str] = {}
-    for role, counts in casts.items():  # of equals, one who is not named already
-        players[role] = max(counts, key=lambda player: (counts[player], player not in players.values()))
+    pairs = sorted(
+        ((role, *each) for role, counts in casts.items() for each in counts.items()), key=lambda e: -e[2]
+    )
+    for role, player, _ in pairs:  # the commonest pairings first, and nobody twice
+        if role not in players and player not in players.values():
+            players[role] = player
     return public.PlayTotal(
         play=found[0].play,
         title=found[0].title,
         count=len(seen),
         broke_off=len(found) - len(seen),
         success_rate=round(fmean(s.ended == Ending.SUCCEEDED for s in seen), 3) if seen else None,
-        players=players,
+        players={role: players[role] for role in casts if role in players},
         sides=dict(Counter(sighting.side for sighting in seen)),
         threat_gained=round(fmean(sighting.threat_gained for sighting in seen), 3) if seen else None,
         chance_gained=round(fmean(sighting.chance_gained for sighting in seen), 3) if seen else None,
@@ -173,7 +178,7 @@ def explain_why(analysis: Analysis, play: Play, episode: Episode, seconds: float
     frame = episode.start + int(np.abs(match.time[episode.frames] - seconds).argmin())
     team = match.teams[episode.team ^ play.defending]
     obstacle = _obstacle(analysis, play, episode)
-    found = None if obstacle else diagnose(Board(analysis.timeline), play, episode, frame)
+    found = None if obstacle else diagnose(analysis.board, play, episode, frame)
     attempt = found.attempt if found else None
     when = f"{format_clock(match.time[frame])} in episode {episode.id}"
     matched = bool(
@@ -208,11 +213,15 @@ def _obstacle(analysis: Analysis, play: Play, episode: Episode) -> str | None:
 
 
 def _failure(findings: Sequence[public.Finding], attempt: Sighting | None) -> str:
+    if unreached := next((each for each in findings if each.measured == NO_MOMENT), None):
+        is_first = not any(each.credit is not None and each.credit < SINKS for each in findings)
+        if is_first:
+            return f"for step `{unreached.step}`, {NO_MOMENT}"
     if failed := next((each for each in findings if each.credit is not None and each.credit < SINKS), None):
         return f"in step `{failed.step}`, `{failed.text}` fails"
     assert attempt
     if attempt.broke_at:
-        return f"an end condition {attempt.ended} it before step `{attempt.broke_at}` was done"
+        return f"it {attempt.ended} before step `{attempt.broke_at}` was done, as `{findings[-1].text}` held"
     return f"too many clauses only nearly hold, and its score of {attempt.score:.2f} is under {SIGHTING}"
 
 
@@ -223,13 +232,16 @@ def _findings(analysis: Analysis, play: Play, found: Diagnosis) -> Iterator[publ
         yield from (public.Finding(step.name, time, c.text, c.credit, next(readings)) for c in step.clauses)
     if missing := found.missing:
         text = missing.event.text if missing.event else missing.states[0].text
-        reason = (
-            "did not happen" if missing.event else "no time was left in the possession, or it was not seen"
-        )
-        yield public.Finding(missing.step.name, None, text, 0, reason)
+        credit, reason = (0, "did not happen") if missing.event else (None, NO_MOMENT)
+        yield public.Finding(missing.step.name, None, text, credit, reason)
     done = {step.name for step in steps} | {missing.step.name if missing else ""}
     for stage in play.stages:
         if not done & {step.name for step in stage.steps}:
             first = stage.steps[0]
             remark = "optional, and left out" if stage.optional else "not reached"
             yield public.Finding(first.name, None, first.rounds[0][0].clauses[0].text, None, remark)
+    if found.attempt and found.attempt.ended_by:
+        text, frame = found.attempt.ended_by
+        yield public.Finding(
+            found.attempt.ended, float(analysis.match.time[frame]), text, None, "the end condition that held"
+        )

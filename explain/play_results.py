@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rich.console import Group, RenderableType
 
-from explain.clock import format_clock
+from explain.clock import format_clock, format_tenths
 from explain.terminal import Result, by_log, line, noted, table
 
 HOLDS, SINKS = 0.5, 0.25
@@ -154,11 +154,7 @@ class Why(Result):
         rows, step = [], None
         for each in self.findings:
             opens = each.step != step
-            time = (
-                f"{format_clock(each.time)}.{round(each.time * 10) % 10}"
-                if each.time is not None and opens
-                else ""
-            )
+            time = format_tenths(each.time) if each.time is not None and opens else ""
             credit = "" if each.credit is None else f"{each.credit:.2f}"
             rows.append((each.step * opens, time, _mark(each.credit), credit, each.text, each.measured))
             step = each.step

@@ -1,6 +1,6 @@
 """From frames and indices to the public results, in seconds and names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,22 +8,29 @@ import numpy as np
 from engine.actions import OWN_GOAL
 from engine.aims import find_target
 from engine.episodes import Episode
+from engine.match import RATE
 from engine.timeline import IntentionSpan
 from engine.vocabulary import BALL_ACTIONS
 from explain import results
 from explain.analysis import Analysis
 from explain.attention import key_moments, key_players
-from explain.clock import format_clock
 from explain.fact_reporting import FactReporter
 from explain.matching import report_sighting
+from explain.prose.claims import Claim
+from explain.prose.names import Names
+from explain.prose.phrasebook import phrase
 from explain.prose.plan import Plan, plan_episode
-from explain.prose.story import tell_episode
-from explain.prose.telling import Telling
+from explain.prose.remarks import remarks
+from explain.prose.story import Story
+from explain.prose.summary import summarise
+from explain.prose.viewpoint import Angle, Depth, Viewpoint
+from explain.prose.wording import Sentence, Wording
 
 
 @dataclass(frozen=True)
 class Reporter:
     analysis: Analysis
+    angle: Angle = field(default_factory=Angle)
 
     @cached_property
     def facts(self) -> FactReporter:
@@ -32,10 +39,18 @@ class Reporter:
     def episode(self, episode: Episode) -> results.Episode:
         analysis, timeline, match = self.analysis, self.analysis.timeline, self.analysis.match
         spans = timeline.spans(episode.frames)
-        plan = plan_episode(timeline, episode, analysis.sightings(episode, episode.team), spans)
-        earlier = timeline.episodes[episode.id - 2].holds if episode.id > 1 else ()
-        telling = Telling(match, plan, analysis.playbook)
-        sentences = tell_episode(telling, lost_by=earlier[-1] if earlier else None)
+        view = Viewpoint(analysis, episode, self.angle)
+        plan = plan_episode(view)
+        wording = self._wording(view.viewer, episode.team, episode.id)
+        sentences = tuple(map(self._sentence, wording.paragraph(Story(view, plan, spans).sentences())))
+        is_remarked = self.angle.depth > Depth.BRIEF and (
+            not plan.is_dull or self.angle.depth is Depth.DETAIL
+        )
+        remarked = (
+            [(label, self._sentence(wording.remark(claim))) for label, claim in remarks(view, plan, spans)]
+            if is_remarked
+            else []
+        )
         key_moment = plan.key_action.start if plan.key_action else episode.start
         goal = episode.goal
         return results.Episode(
@@ -50,11 +65,12 @@ class Reporter:
             scorer=self.facts.id(goal.player) if goal else None,
             own_goal=goal is not None and goal.detail == OWN_GOAL,
             text=" ".join(sentence.text for sentence in sentences),
-            sentences=tuple(
-                results.Sentence(s.text, self.facts.time(s.start), self.facts.time(s.end)) for s in sentences
+            sentences=sentences,
+            remarks=tuple(
+                results.Remark(phrase("label", label), each.text, each.evidence) for label, each in remarked
             ),
-            best_movement=self._best_movement(telling),
             threat=_rounded(timeline.rated.threat[episode.frames, episode.team].max()),
+            threat_over_time=self._threat(episode),
             turning_point=self._turning_point(plan),
             key_moment=self.facts.time(key_moment),
             key_players=tuple(
@@ -96,16 +112,34 @@ class Reporter:
             *figures,
         )
 
-    def _best_movement(self, telling: Telling) -> str | None:
-        if (movement := telling.plan.best_movement) is None:
-            return None
-        return telling.say(
-            "remark.best_movement",
-            player=telling.view.full_name(movement.span.player),
-            phrase=telling.intention(movement.span.word),
-            time=format_clock(self.facts.time(movement.span.start)),
-            advantage=f"{movement.advantage:+.2f}",
+    def summary(self) -> tuple[results.Sentence, ...]:
+        claims = summarise(self.analysis, self.angle)
+        return tuple(map(self._sentence, self._wording(None, None, 0).paragraph(claims)))
+
+    def _wording(self, familiar: int | None, attacking: int | None, seed: int) -> Wording:
+        names = Names(self.analysis.match, familiar, self.angle.bench, attacking)
+        return Wording(names, seed, self.analysis.playbook.intentions)
+
+    def _sentence(self, sentence: Sentence) -> results.Sentence:
+        evidence = tuple(self._evidence(each) for claim in sentence.claims for each in claim.evidence)
+        start, end = min(each.start for each in sentence.claims), max(each.end for each in sentence.claims)
+        return results.Sentence(sentence.text, *self.facts.times(start, end), evidence)
+
+    def _evidence(self, claim: Claim) -> results.Evidence:
+        return results.Evidence(
+            f"{claim.kind}.{claim.form}",
+            self.analysis.match.teams[claim.team],
+            *self.facts.times(claim.start, claim.end),
+            frames=(int(claim.start), int(claim.end)),
+            players={role: results.Who(*self.facts.who(player)) for role, player in claim.players.items()},
+            figures={name: _rounded(v) if isinstance(v, float) else v for name, v in claim.figures.items()},
         )
+
+    def _threat(self, episode: Episode) -> tuple[float, ...]:
+        threat = np.nan_to_num(
+            self.analysis.timeline.rated.threat[episode.frames, episode.team][:: RATE // 2]
+        )
+        return tuple(threat.astype(float).round(2).tolist())
 
     def _ratings(self, episode: Episode, moment: int) -> tuple[results.PlayerRating, ...]:
         ratings = self.analysis.timeline.rated

@@ -6,10 +6,11 @@ from io import StringIO
 
 from rich.console import Group, RenderableType
 
+from explain import layout
 from explain.clock import format_clock
 from explain.facts import Action, Formation, Label, Phase, Player, Possession, Touches
 from explain.play_results import Sighting
-from explain.terminal import Result, by_log, inert, line, noted
+from explain.terminal import Result, by_log, inert, noted
 
 ENDINGS = {
     "turnover": "ball lost",
@@ -70,10 +71,37 @@ class TurningPoint:
 
 
 @dataclass(frozen=True)
+class Who:
+    team: str
+    player: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One claim of a sentence."""
+
+    claim: str
+    team: str  # whom it is about or, for a place or a side, who sees it so
+    start: float
+    end: float
+    frames: tuple[int, int]
+    players: dict[str, Who]
+    figures: dict[str, float | str]
+
+
+@dataclass(frozen=True)
 class Sentence:
     text: str
     start: float
     end: float
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True)
+class Remark:
+    label: str
+    text: str
+    evidence: tuple[Evidence, ...]
 
 
 @dataclass(frozen=True)
@@ -90,8 +118,9 @@ class Episode(Result):
     own_goal: bool
     text: str
     sentences: tuple[Sentence, ...]
-    best_movement: str | None
+    remarks: tuple[Remark, ...]
     threat: float  # at its highest
+    threat_over_time: tuple[float, ...]  # every half second
     turning_point: TurningPoint | None
     key_moment: float
     key_players: tuple[KeyPlayer, ...]
@@ -119,12 +148,12 @@ class Episode(Result):
     def ending(self) -> str:
         return ENDINGS.get(self.outcome, self.outcome.replace("_", " "))
 
+    @property
+    def heading(self) -> str:
+        return " · ".join([f"Episode {self.id}", self.clock, self.team, self.beginning, self.ending])
+
     def __rich__(self) -> RenderableType:
-        heading = " · ".join([f"Episode {self.id}", self.clock, self.team, self.beginning, self.ending])
-        remarks = [line(f"Best movement: {self.best_movement}", "dim")] if self.best_movement else []
-        return Group(
-            line(heading, "bold green" if self.outcome == "goal" else "bold"), line(self.text), *remarks
-        )
+        return Group(*layout.episode_parts(self, layout.Extras()))
 
 
 @dataclass(frozen=True)
@@ -136,14 +165,25 @@ class Explanation(Result):
     shoot_out: tuple[int, int] | None
     players: tuple[Player, ...]
     formations: tuple[Formation, ...]
+    pitch: tuple[float, float]  # length and width
     summary: str
+    summary_sentences: tuple[Sentence, ...]
+    momentum: tuple[tuple[float, ...], ...]  # for each team, its highest threat in each sixtieth of the log
     notes: tuple[str, ...]
     episodes: tuple[Episode, ...]
 
     def __rich__(self) -> RenderableType:
-        title = line(f"{self.teams[0]} {self.score[0]}-{self.score[1]} {self.teams[1]}", "bold")
-        episodes = [part for episode in self.episodes for part in (line(""), episode)]
-        return Group(title, line(self.summary), *noted(self.notes), *episodes)
+        return self.shown().__rich__()
+
+    def shown(self, *, evidence: bool = False, sketch: bool = False) -> Result:
+        """To print with each sentence's evidence, or with small pictures."""
+        return layout.Shown(self, layout.Extras(evidence, sketch))
+
+    def to_markdown(self, *, evidence: bool = False, sketch: bool = False) -> str:
+        return layout.markdown(self, layout.Extras(evidence, sketch))
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
 
 
 @dataclass(frozen=True)

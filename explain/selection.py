@@ -2,19 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import floor
 
+import numpy as np
+
+from engine.arrays import norm, or_far
 from engine.episodes import Episode
 from engine.errors import PlayscribeError, did_you_mean
-from engine.match import Player
-from engine.vocabulary import ActionKind, Outcome
+from engine.match import Player, attack_sign
+from engine.vocabulary import ActionKind, Opening, Outcome
 from explain.analysis import Analysis
 from explain.clock import format_clock, parse_clock
+from explain.prose.plan import plan_episode
+from explain.prose.viewpoint import Angle, Depth, Viewpoint, trust_in
 from grammar.plays import Play
 from grammar.syntax import key_of
-from playbook.board import Board
 from playbook.geometry import ball_is_in
 
 KEY_EPISODES = 6  # or more, if there are more goals
+CROWDED = 8  # episodes; a digest of more tells each in brief
 NEARBY = 30.0  # seconds
 
 
@@ -35,14 +41,51 @@ def with_team(analyses: Iterable[Analysis], team: str | None) -> Iterator[tuple[
         raise PlayscribeError(f"no team is called `{team}`; the teams are {', '.join(present)}")
 
 
-def numbered(analysis: Analysis, wanted: Sequence[Episode], number: int) -> Episode:
-    episodes = analysis.timeline.episodes
-    if not 1 <= number <= len(episodes):
-        raise PlayscribeError(f"{analysis.log}: there is no episode {number}; it has {len(episodes)}")
-    episode = episodes[number - 1]
-    if episode not in wanted:
-        raise PlayscribeError(f"{analysis.log}: episode {number} is {analysis.match.teams[episode.team]}'s")
-    return episode
+@dataclass(frozen=True)
+class Request:
+    """What `explain` is asked to tell, and how."""
+
+    number: int | None
+    at: str | float | None
+    everything: bool
+    team: str | None
+    player: str | None
+    brief: bool
+    detail: bool
+
+    def check(self) -> None:
+        if (self.number is not None) + (self.at is not None) + self.everything > 1:
+            raise PlayscribeError("ask for an episode, a time or all of them, but only one of these")
+        if self.brief and self.detail:
+            raise PlayscribeError("ask for it in brief or in detail, not both")
+
+    @property
+    def is_digest(self) -> bool:
+        return self.number is None and self.at is None and not self.everything
+
+    def angle(self, analysis: Analysis) -> Angle:
+        match = analysis.match
+        bench = None if self.team is None else match.find_team(self.team)
+        squad = [(index, each) for index, each in enumerate(match.players) if bench in (None, each.team)]
+        players = tuple(index for index, each in squad if self.player and _goes_by(each, str(self.player)))
+        if self.player is not None and not players:
+            known = dict.fromkeys(each.label for _, each in squad if each.identified)
+            raise PlayscribeError(f"no player is called `{self.player}`; the players are {', '.join(known)}")
+        return Angle(bench, players, Depth(Depth.NORMAL + self.detail - self.brief))
+
+    def episodes(self, analysis: Analysis, angle: Angle) -> Sequence[Episode]:
+        episodes = analysis.timeline.episodes
+        if self.number is not None:
+            if not 1 <= self.number <= len(episodes):
+                raise PlayscribeError(
+                    f"{analysis.log}: there is no episode {self.number}; it has {len(episodes)}"
+                )
+            return [episodes[self.number - 1]]
+        if self.at is not None:
+            return at_time(analysis, episodes, self.at)
+        involved = [e for e in episodes if any(h.player in angle.players for h in (*e.holds, e.lost_to) if h)]
+        episodes = tuple(involved) if angle.players else episodes
+        return episodes if self.everything else key_episodes(analysis, episodes, angle)
 
 
 def at_time(analysis: Analysis, episodes: Sequence[Episode], time: str | float) -> list[Episode]:
@@ -52,6 +95,12 @@ def at_time(analysis: Analysis, episodes: Sequence[Episode], time: str | float) 
     if not min(away, default=NEARBY + 1) <= NEARBY:
         raise PlayscribeError(f"{analysis.log}: there is no episode at or near {format_clock(seconds)}")
     return [episode for episode, gap in zip(episodes, away, strict=True) if gap == min(away)]
+
+
+def in_second(analysis: Analysis, episodes: Sequence[Episode], time: str | float) -> list[Episode]:
+    """Times are printed to the second, so those that begin later in that second count too."""
+    found, seconds = at_time(analysis, episodes, time), parse_clock(time)
+    return [e for e in episodes if e in found or seconds < analysis.match.time[e.start] < floor(seconds) + 1]
 
 
 def one_at(analysis: Analysis, episodes: Sequence[Episode], time: str | float, period: int | None) -> Episode:
@@ -71,18 +120,33 @@ def named_play(analysis: Analysis, name: str) -> Play:
     return plays.get(_key(name)) or titled or plays[_known("play", name, plays)]
 
 
-def key_episodes(analysis: Analysis, episodes: Sequence[Episode]) -> list[Episode]:
-    """The goals, then the best chances, in order of time."""
-    ratings = analysis.timeline.rated
+def key_episodes(analysis: Analysis, episodes: Sequence[Episode], angle: Angle) -> list[Episode]:
+    """The goals, then the best chances and, for a bench, its costliest loss of the ball; in order of time."""
+    ratings, match = analysis.timeline.rated, analysis.match
 
-    def importance(episode: Episode) -> tuple[bool, bool, float]:
-        peak = sum(
-            float(rating[episode.frames, episode.team].max()) for rating in (ratings.threat, ratings.chance)
-        )
+    def danger(episode: Episode) -> tuple[bool, bool, float]:
+        frames, team = episode.frames, episode.team
+        if trust_in(analysis):
+            peak = sum(
+                float(np.nan_to_num(each[frames, team]).max()) for each in (ratings.threat, ratings.chance)
+            )
+        else:
+            peak = -float(
+                or_far(norm(attack_sign(team) * match.ball[episode.touch_frames] - match.league.goal)).min(
+                    initial=np.inf
+                )
+            )
         return episode.outcome is Outcome.GOAL, bool(episode.own(ActionKind.SHOT)), peak
 
+    ranked = sorted(episodes, key=danger, reverse=True)
     goals = sum(episode.outcome is Outcome.GOAL for episode in episodes)
-    chosen = sorted(episodes, key=importance, reverse=True)[: max(KEY_EPISODES, goals)]
+    chosen = ranked[: max(KEY_EPISODES, goals)]
+    chosen = [
+        e for e in chosen if angle.players or not plan_episode(Viewpoint(analysis, e, angle)).is_dull
+    ] or chosen[:1]
+    punished = (e for e in ranked if angle.bench == 1 - e.team and e.opening is Opening.TURNOVER and e.id > 1)
+    if not angle.players and (worst := next(punished, None)):
+        chosen += [each for each in [analysis.timeline.episodes[worst.id - 2]] if each not in chosen]
     return sorted(chosen, key=lambda episode: episode.id)
 
 
@@ -103,8 +167,7 @@ class Filters:
             episodes = [e for e in episodes if any(hold.player in wanted for hold in e.own_holds)]
         if self.zone is not None:
             zone = analysis.playbook.zones[_known("zone", self.zone, analysis.playbook.zones)]
-            board = Board(analysis.timeline)
-            episodes = [e for e in episodes if ball_is_in(zone, board, e.team, e.touch_frames).any()]
+            episodes = [e for e in episodes if ball_is_in(zone, analysis.board, e.team, e.touch_frames).any()]
         if self.play is not None:
             play = named_play(analysis, self.play).name
             episodes = [e for e in episodes if any(s.play == play for s in analysis.sightings(e))]

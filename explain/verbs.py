@@ -1,10 +1,12 @@
 """What the public verbs do."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import PlayscribeError
+import numpy as np
+
 from explain import results, selection
 from explain.analysis import Analysis, analyse
 from explain.clock import parse_clock
@@ -12,7 +14,7 @@ from explain.matching import explain_why, gather, match_log
 from explain.moments import describe_moment
 from explain.options import Log, Options, Source
 from explain.play_results import Matches, Why
-from explain.prose.summary import summarise
+from explain.prose.viewpoint import Depth
 from explain.ranking import rank_players
 from explain.rating_results import Moment, Ranking
 from explain.reporting import Reporter
@@ -20,25 +22,20 @@ from explain.reporting import Reporter
 if TYPE_CHECKING:
     import polars as pl
 
+MOMENTUM = 60  # parts of the log
 
-def explain_log(
-    log: Log | None,
-    number: int | None,
-    at: str | float | None,
-    team: str | None,
-    everything: bool,
-    options: Options,
-) -> results.Explanation:
-    if (number is not None) + (at is not None) + everything > 1:
-        raise PlayscribeError("ask for an episode, a time or all of them, but only one of these")
-    [(analysis, episodes)] = selection.with_team(analyse([] if log is None else [log], options), team)
-    if number is not None:
-        episodes = [selection.numbered(analysis, episodes, number)]
-    elif at is not None:
-        episodes = selection.at_time(analysis, episodes, at)
-    elif not everything:
-        episodes = selection.key_episodes(analysis, episodes)
-    match, reporter = analysis.match, Reporter(analysis)
+
+def explain_log(log: Log | None, request: selection.Request, options: Options) -> results.Explanation:
+    request.check()
+    [(analysis, _)] = selection.with_team(analyse([] if log is None else [log], options), request.team)
+    match, angle = analysis.match, request.angle(analysis)
+    episodes = request.episodes(analysis, angle)
+    reporter = Reporter(analysis, angle)
+    is_crowded = request.is_digest and len(episodes) > selection.CROWDED and angle.depth is Depth.NORMAL
+    teller = Reporter(analysis, replace(angle, depth=Depth.BRIEF)) if is_crowded else reporter
+    summary, threat = reporter.summary(), np.nan_to_num(analysis.timeline.rated.threat)
+    owner = analysis.board.owner
+    parts = [np.array_split(threat[:, team] * (owner == team), MOMENTUM) for team in (0, 1)]
     return results.Explanation(
         log=analysis.log,
         league=match.league.name,
@@ -47,9 +44,12 @@ def explain_log(
         shoot_out=match.shoot_out,
         players=reporter.facts.players(),
         formations=tuple(map(reporter.facts.formation, analysis.timeline.formations)),
-        summary=summarise(analysis),
+        pitch=(float(match.league.length), float(match.league.width)),
+        summary=" ".join(sentence.text for sentence in summary),
+        summary_sentences=summary,
+        momentum=tuple(tuple(round(float(part.max(initial=0)), 2) for part in team) for team in parts),
         notes=analysis.notes,
-        episodes=tuple(map(reporter.episode, episodes)),
+        episodes=tuple(map(teller.episode, episodes)),
     )
 
 
@@ -76,7 +76,7 @@ def match_plays(
         only = None if play is None else selection.named_play(analysis, play)
         found.append(
             match_log(
-                analysis, episodes if at is None else selection.at_time(analysis, episodes, at), side, only
+                analysis, episodes if at is None else selection.in_second(analysis, episodes, at), side, only
             )
         )
     return gather(found, notes)
@@ -89,7 +89,15 @@ def ask_why(
     asked = selection.named_play(analysis, play)
     side = None if team is None else analysis.match.find_team(team)
     episodes = [e for e in analysis.timeline.episodes if side in (None, e.team ^ asked.defending)]
-    return explain_why(analysis, asked, selection.one_at(analysis, episodes, at, period), parse_clock(at))
+    chosen = selection.one_at(analysis, episodes, at, period)
+    same_period = [
+        e for e in episodes if analysis.match.period[e.start] == analysis.match.period[chosen.start]
+    ]
+    answers = [
+        explain_why(analysis, asked, e, parse_clock(at))
+        for e in selection.in_second(analysis, same_period, at)
+    ]
+    return max(answers, key=lambda answer: (answer.matched, answer.episode == chosen.id))
 
 
 def _notes(analysis: Analysis, logs: Sequence[Log]) -> list[str]:

@@ -12,10 +12,10 @@ from engine.vocabulary import Opening
 from grammar.clauses import OURS, THEIRS, Clause, Role, Timed, Timing
 from grammar.definitions import note_repeats
 from grammar.expansion import Expansion
-from grammar.feasibility import contradictions, out_of_turn
+from grammar.feasibility import contradictions, is_non_event, out_of_turn
 from grammar.mistakes import Mistakes
 from grammar.patterns import RESERVED, keyed
-from grammar.plays import PLACEHOLDER, Beat, Play, Stage, Step
+from grammar.plays import PLACEHOLDER, TEAM, Beat, Play, Stage, Step
 from grammar.scope import Scope
 from grammar.syntax import Item, PlayItem, Sentence, StepItem, Word, key_of, place_of
 from grammar.values import Setting, choose, limited, seconds
@@ -25,6 +25,12 @@ MAX_STEPS = 32
 MAX_REPEATS = 12
 MAX_WAYS = 256  # of running a play, by its optional, alternative and repeated steps
 SITUATIONS = [opening.value for opening in Opening if opening is not Opening.TURNOVER]
+OTHER_NAMES = {
+    "kick_in": "throw_in",
+    "corner_kick": "corner",
+    "kickoff": "kick_off",
+    "drop_ball": "dropped_ball",
+}
 FAMILIES = {"ssl": ("ssl-a", "ssl-b"), "msl": ("msl", "msl-2016")}
 ENDINGS = {
     "succeeds": Ending.SUCCEEDED,
@@ -122,6 +128,7 @@ class Composition:
                     sides.add(word.key == "defending")
                 elif word.key not in ("or", "our", "their"):
                     with self.mistakes.noting():
+                        word = replace(word, text=OTHER_NAMES.get(word.key, word.text))
                         openings.append(
                             Opening(choose(word, SITUATIONS, f"`when` does not know `{word.text}`"))
                         )
@@ -137,7 +144,20 @@ class Composition:
 
     def _entry(self) -> Iterator[Clause]:
         for line in self.item.lines("when"):
-            if not _names_situations(line.words):
+            if _names_situations(line.words):
+                continue
+            keys = keyed(line.words)
+            ends = {keys[0], keys[-1]} & {*SITUATIONS}
+            if ends and {"and", "not"} & {*keys[:2], *keys[-2:]}:
+                cure = (
+                    "list the restarts that it may be"
+                    if "not" in keys[:2]
+                    else "give it a `when` line of its own"
+                )
+                self.mistakes.add(
+                    place_of(line.words), f"a restart cannot be negated or joined by `and`; {cure}"
+                )
+            else:
                 yield from self._states(line.words)
         for sentence in (sentence for part in self.item.lines("picture") for sentence in part.body or ()):
             for clause in self._states(sentence):
@@ -155,7 +175,12 @@ class Composition:
     def _endings(self) -> Iterator[tuple[Ending, Clause]]:
         for line in self.item.lines(*ENDINGS):
             with self.mistakes.noting(), limited(place_of(line.words)):
-                yield ENDINGS[line.keyword.key], self._expansion().condition(line.words)
+                clause = self._expansion().condition(line.words)
+                if is_non_event(clause):
+                    raise clause.place.error(
+                        "this holds at once; say what does happen, as in `succeeds when a shoots`"
+                    )
+                yield ENDINGS[line.keyword.key], clause
 
     def _time(self, lines: list[Item]) -> float | None:
         with self.mistakes.noting():
@@ -233,7 +258,7 @@ class Composition:
         text = next((line.text for line in self.item.lines("say")), None)
         if text is None or not text.text.strip():
             return None
-        roles = {key: role.name for key, role in self._setting.names.items()}
+        roles = {TEAM: TEAM} | {key: role.name for key, role in self._setting.names.items()}
         for found in PLACEHOLDER.finditer(text.text):
             if key_of(found[1]) not in roles:
                 place = replace(
@@ -268,6 +293,8 @@ def _misuses(
         yield "within", "the first step has no step before it for `within` to run from"
     if step.lasts and (len(beats) > 1 or any(beat.events for beat in beats)):
         yield "for", "`for` says how long states hold, and this step has something done with the ball"
+    if beats and not step.lasts and len(beats) == 1 and all(map(is_non_event, beats[0].clauses)):
+        yield "for", "this step only says what does not happen, so it needs a length, like `for 3 s`"
     if len(step.rounds) > 1 and beats and not any(beat.events for beat in beats):
         yield "times", "`times` repeats something done with the ball; for states, use `for`"
     if step.during is not None and step.after is not None:

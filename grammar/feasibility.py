@@ -1,7 +1,7 @@
 """Clauses that can never hold, whatever the log."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from itertools import combinations, permutations
 
 from engine.sentences import (
@@ -95,15 +95,33 @@ def _needs(formula: Formula) -> int | None:
     return None
 
 
+def is_non_event(clause: Clause) -> bool:
+    """Whether it only says that something did not happen, which is true of almost any single moment."""
+    formula = clause.formula
+    denies = isinstance(formula, Not) or (isinstance(formula, Count) and not formula.least)
+    return denies and all(isinstance(fact.phrase, Event) for fact in clause.facts)
+
+
 def contradictions(play: Play) -> Iterator[Impossible]:
-    over = None
+    over, least_time = None, 0.0
     keepers: dict[int, Role] = {}
     for number, stage in enumerate(play.stages):
         required = not stage.optional and len(stage.steps) == 1
         for step in stage.steps:
+            least_time += step.lasts * (required and step.after is None and step.during is None)
+            if (
+                play.timeout is not None
+                and step.lasts
+                and max(least_time, step.lasts) > play.timeout
+                and step.rounds[0]
+            ):
+                yield (
+                    step.rounds[0][0].clauses[0].place,
+                    f"the play times out after {play.timeout:g} s, before this is over",
+                )
             for index, beat in enumerate(step.rounds[0]):
                 clauses = (*(play.entry if number == index == 0 else ()), *beat.clauses)
-                yield from _in_one_beat(clauses, step, beat, play)
+                yield from _in_one_beat(clauses, step, beat)
                 if over and beat.events and step.after is None and step.during is None:
                     yield beat.events[0].place, f"play has stopped after `{over.text}`"
                 for clause in clauses if required else ():
@@ -114,18 +132,13 @@ def contradictions(play: Play) -> Iterator[Impossible]:
                             yield clause.place, f"`{keepers[role.side].name}` is the keeper"
 
 
-def _in_one_beat(clauses: Sequence[Clause], step: Step, beat: Beat, play: Play) -> Iterator[Impossible]:
+def _in_one_beat(clauses: Sequence[Clause], step: Step, beat: Beat) -> Iterator[Impossible]:
     for clause in clauses:
         if reason := _alone(clause.formula, has_length=bool(step.lasts or beat.events)):
             yield clause.place, reason
     for earlier, later in combinations(clauses, 2):
         if any(_exclude(a, b) for a, b in permutations((earlier.formula, later.formula))):
             yield later.place, f"it rules out `{earlier.text}`"
-    if play.timeout is not None and step.lasts > play.timeout:
-        yield (
-            beat.clauses[0].place,
-            f"the step lasts {step.lasts:g} s, and the play times out after {play.timeout:g} s",
-        )
 
 
 def _alone(formula: Formula, has_length: bool) -> str | None:
@@ -147,7 +160,11 @@ def _alone(formula: Formula, has_length: bool) -> str | None:
 
 def _exclude(a: Formula, b: Formula) -> bool:
     if isinstance(a, Not):
-        return _outline(a.body) == _outline(b)
+        return _implies(b, a.body)
+    if isinstance(a, Count) and isinstance(b, Count):
+        is_same = a.who.side == b.who.side and not b.who.keeper
+        narrower = _implies(a.body, _renamed(b.body, b.who, a.who))
+        return bool(is_same and narrower and a.least and b.most and _exceeds(a.least, b.most))
     if not (isinstance(a, Fact) and isinstance(b, Fact)) or a.side != b.side:
         return False
     if a.phrase in KICKS and b.phrase in KICKS and a.arguments[0] == b.arguments[0]:
@@ -173,11 +190,42 @@ def _exclude(a: Formula, b: Formula) -> bool:
             measure == same
         ):
             return _exceeds(least, most)
+        case (State.RUNS | State.MOVES_WAY, p, *_, way), (State.RUNS | State.MOVES_WAY, q, *_, other):
+            return a.phrase == b.phrase and p == q and {way, other} in OPPOSITES
+        case (State.HAS_BALL, p), (State.HAS_BALL, q):
+            return bool(p != q and p.named and q.named)
+        case (State.PLAYS_AS, p, position), (State.PLAYS_AS, q, other):
+            return bool(p == q and position != other)
         case (State.KEEPER, who), (State.TRIES_TO, same, _):
             return bool(who == same)
         case (phrase, word), (same, other) if phrase == same and phrase in ONE_AT_A_TIME:
             return bool(word != other and word[0].isdigit() == other[0].isdigit())
     return False
+
+
+def _implies(a: Formula, b: Formula) -> bool:
+    if isinstance(a, Fact) and isinstance(b, Fact) and a.side == b.side:
+        match a.parts, b.parts:
+            case (State.NEAR, p, near, q), (State.NEAR, r, far, s) if {p, q} == {r, s}:
+                return bool(near == far or _exceeds(far, near))
+            case (State.IN_ZONE, p, inner), (State.IN_ZONE, q, outer) if p == q:
+                return all(any(_lies_in(one, two) for two in outer) for one in inner)
+    return _outline(a) == _outline(b)
+
+
+def _lies_in(a: Area, b: Area) -> bool:
+    def fits(one: tuple[Amount, Amount] | None, two: tuple[Amount, Amount] | None) -> bool:
+        if one is None or two is None:
+            return two is None
+        return one[0].unit == two[0].unit and not (_exceeds(two[0], one[0]) or _exceeds(one[1], two[1]))
+
+    return (a.anchor, a.side) == (b.anchor, b.side) and fits(a.x, b.x) and fits(a.y, b.y)
+
+
+def _renamed(formula: Formula, old: Role, new: Role) -> Formula:
+    if not isinstance(formula, Fact):
+        return formula
+    return replace(formula, arguments=tuple(new if each == old else each for each in formula.arguments))
 
 
 def _outline(formula: Formula) -> list[object]:

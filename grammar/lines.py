@@ -77,6 +77,8 @@ def _complaint(line: Line, kind: str, start: int, offender: str, keywords: list[
         return "write a decimal with a point, like `1.5`"
     if offender.isdigit() and "NUMBER" in keywords:
         return "a number can have at most six digits"
+    if offender == "," and line.code.lstrip().lower().startswith("when "):
+        return "join these with `or`"
     if start == line.indent:
         first_words = {other: _keywords("", other) for other in (ITEM, PART)}
         if kind == ITEM and offender.lower() in first_words[PART]:
@@ -98,8 +100,15 @@ def _mended(code: str, start: int, offender: str, keywords: list[str]) -> Iterat
     before, after = code[:start], code[start + len(offender) :]
     keyword = [before + word + after for word in get_close_matches(offender.lower(), keywords, n=1)]
     missing = [before + mark + offender + after for mark in ",=:"]
-    for mended in (*keyword, *missing, f"{before},{after}", f"{before} {after}"):
-        yield from (mended, f"{mended}:")
+    for mended in (
+        *keyword,
+        *missing,
+        f"{before} or {after}" * (offender == ","),
+        f"{before},{after}",
+        f"{before} {after}",
+        f"{before}_{offender}{after}",
+    ):
+        yield from (mended, f"{mended}:") if mended else ()
     for _ in range(SALVAGE):
         yield from (before, before + ":")
         before = before.rstrip().rpartition(" ")[0]

@@ -1,5 +1,6 @@
 """The wording around a known sentence: `and`, `or`, `not`, counts and `at the end`."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,6 +27,11 @@ BOUNDS: dict[Keys, tuple[Amount | None, Amount | None]] = {
 }
 COUNTS = {("at", "least"): (True, False), ("at", "most"): (False, True), ("exactly",): (True, True)}
 IRREGULAR = {"are": "is", "have": "has", "do": "does"}
+SLIPS = {
+    r"^\d+ (opponent|team_?mate)": "a count begins with `at least`, `at most` or `exactly`",
+    r" is (at most|less than) \S+( \w+)? (from|of) ": "write `is within 3 m of`",
+    r" is in the \w+$": "a zone has no `the`, as in `is in box`",
+}
 SMALL_WORDS = {
     *RESERVED,
     *AT_THE_END,
@@ -152,6 +158,9 @@ def _unknown(sentence: Sentence, cuts: list[int], scope: Scope) -> MistakeError:
     known = sorted(SMALL_WORDS.union(*(pattern.words for pattern in (*patterns, *scope.measures))))
     whole = sentence[: cuts[0]] if "between" not in keyed(sentence) else sentence[: cuts[:2][-1]]
     message = f"`{spell(whole)}` is not a known sentence"
+    for slip, advice in SLIPS.items():
+        if re.search(slip, " ".join(keyed(whole))):
+            return place_of(whole).error(f"{message}; {advice}")
     for index, word in sorted(enumerate(whole), key=lambda each: each[1].key in known):
         for guess in get_close_matches(word.key, known, n=4):
             with suppress(MistakeError):

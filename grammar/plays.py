@@ -11,6 +11,7 @@ from grammar.clauses import Clause, Role, Zone
 from grammar.syntax import PlayFile
 
 PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
+TEAM = "team"  # a placeholder that needs no role
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class Play:
     timeout: float | None
     endings: tuple[tuple[Ending, Clause], ...]
     say: str | None  # with a `PLACEHOLDER` for each role that it names
+
+    @property
+    def breakers(self) -> list[Clause]:
+        return [clause for ending, clause in self.endings if ending.cuts_short]
 
     @property
     def is_set_piece(self) -> bool:

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, norm
+from engine.arrays import Floats, Ints
 from engine.episodes import Episode
 from engine.match import Match
 from perception.heads import Heads, movements, sprint_length
 from perception.model import Model
 from perception.scene import build_scene
-from perception.values import advantage, log_densities, worth
+from perception.values import advantage, log_densities, options, worth
 from perception.windows import run_windows
 
-REALISTIC = 0.05  # the least weight of a movement that a player could be expected to make
 CELLS = (70, 45)  # along and across the pitch
 
 
@@ -46,11 +45,7 @@ def look_ahead(match: Match, episodes: Sequence[Episode], model: Model, frame: i
         **{name: getattr(heads, name)[:, seen] for name in Heads._fields[: Heads._fields.index("threat")]}
     )
     here, stride = match.positions[frame, players], sprint_length(match) * match.signs[players, None]
-    destinations = here[:, None] + heads.means[0] * stride[:, None]
-    gains = np.stack([advantage(heads, means)[0] for means in np.moveaxis(heads.means, 2, 0)], axis=1)
-    on_pitch = (np.abs(destinations) <= match.league.half_size + match.league.reach).all(axis=2)
-    possible = (heads.weights[0] >= REALISTIC) & (norm(heads.means[0]) <= 1.05) & on_pitch
-    possible[np.arange(len(players)), heads.weights[0].argmax(axis=1)] |= possible.sum(axis=1) == 0
+    destinations, gains, possible = options(heads, here, stride, match.league)
     axes = (
         np.linspace(-half, half, 2 * count + 1)[1::2]
         for half, count in zip(match.league.half_size, CELLS, strict=True)

@@ -5,17 +5,17 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, norm
 from engine.cache import cached, code_version, digest
 from engine.episodes import Episode
 from engine.match import Match
-from engine.timeline import Ratings, Timeline
+from engine.timeline import POOR_MOVEMENT, Ratings, Timeline
 from engine.vocabulary import BALL_ACTIONS
 from perception.heads import movements, sprint_length
 from perception.model import Model
-from perception.scene import build_scene
+from perception.scene import HORIZON, build_scene
 from perception.tagging import UNTAGGED, chain_features
-from perception.values import advantage
+from perception.values import advantage, options
 from perception.windows import Window, run_windows
 
 BY_FRAME = ("on_ball", "threat", "chance", "recall")
@@ -45,12 +45,14 @@ def perceive(match: Match, episodes: tuple[Episode, ...], model: Model) -> Timel
 def interpret(match: Match, model: Model, windows: Iterable[Window]) -> Iterator[Stretch]:
     made = movements(match)
     stride = sprint_length(match) * match.signs[:, None]
-    for frames, players, scene, heads in windows:
+    for window in windows:
+        frames, players, scene, heads = window
         unseen = ~match.seen[frames, players]
 
         def of_seen(values: Floats, unseen: Bools = unseen) -> Floats:
             return np.where(unseen.reshape(*unseen.shape, *[1] * (values.ndim - 2)), np.nan, values)
 
+        gained = advantage(heads, made[frames, players])
         ratings = Ratings(
             on_ball=(scene.possession < 0).astype(np.float32),
             threat=heads.threat,
@@ -63,7 +65,8 @@ def interpret(match: Match, model: Model, windows: Iterable[Window]) -> Iterator
             attention=of_seen(
                 np.where(scene.possession[:, None] > 0, heads.attention[:, 0], heads.attention[:, 1])
             ),
-            advantage=advantage(heads, made[frames, players]),
+            advantage=gained,
+            alternative=_alternatives(match, window, stride, gained),
         )
         intentions = model.chain.marginals(chain_features(heads, scene))
         tags = model.chain.choose(intentions, model.words)
@@ -71,6 +74,25 @@ def interpret(match: Match, model: Model, windows: Iterable[Window]) -> Iterator
         untagged = unseen | match.keepers[players] | ~match.ball_seen[frames, None]
         intentions[untagged], tags[untagged] = 0, UNTAGGED
         yield Stretch(frames.start, players, ratings, intentions.astype(np.float16), tags)
+
+
+def _alternatives(match: Match, window: Window, stride: Floats, gained: Floats) -> Floats:
+    """Only for the poor movements, which are few, taken together as if they were one frame's.
+
+    Running upfield goes with having won the ball, and so always rates well. So an alternative must also
+    end nearer to where the ball went.
+    """
+    rows, columns = poor = np.nonzero(gained <= POOR_MOVEMENT)
+    frames, players, heads = window.frames.start + rows, window.players[columns], window.heads
+    mixtures = {name: getattr(heads, name)[poor][None] for name in ("weights", "means", "spreads", "values")}
+    here, ball = match.positions[frames, players], match.ball[frames + HORIZON]
+    destinations, gains, possible = options(heads._replace(**mixtures), here, stride[players], match.league)
+    possible &= norm(destinations - ball[:, None]) < match.ball_gaps[frames + HORIZON, players][:, None]
+    possible &= gains >= gained[poor][:, None] - POOR_MOVEMENT
+    best = destinations[np.arange(len(rows)), np.where(possible, gains, -np.inf).argmax(axis=1)]
+    alternatives = np.full((*gained.shape, 2), np.nan, np.float32)
+    alternatives[poor] = np.where(possible.any(axis=1, keepdims=True), best, np.nan)
+    return alternatives
 
 
 def join(match: Match, episodes: tuple[Episode, ...], model: Model, stretches: Iterable[Stretch]) -> Timeline:
@@ -90,6 +112,7 @@ def join(match: Match, episodes: tuple[Episode, ...], model: Model, stretches: I
         forecast=unknown(player_count, 2),
         attention=unknown(player_count),
         advantage=unknown(player_count),
+        alternative=unknown(player_count, 2),
     )
     intentions = np.zeros((frame_count, player_count, len(model.words)), np.float16)
     tags = np.full((frame_count, player_count), UNTAGGED, np.int8)

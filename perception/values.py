@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from engine.arrays import Floats, norm
+from engine.arrays import Bools, Floats, norm
+from engine.league import League
 from perception.heads import Heads
+
+REALISTIC = 0.05  # the least weight of a movement that a player could be expected to make
 
 
 def log_densities(heads: Heads, movement: Floats) -> Floats:
@@ -35,3 +38,13 @@ def worth(heads: Heads, side: Floats) -> Floats:
     """`(frame, player)` V: how much better the player's own team stands than the other, in both rewards."""
     lead: Floats = ((heads.threat + heads.chance) @ np.array([0.5, -0.5], np.float32))[:, None] * side
     return lead
+
+
+def options(heads: Heads, here: Floats, stride: Floats, league: League) -> tuple[Floats, Floats, Bools]:
+    """For one frame: each component's destination, its advantage, and whether it is within reach."""
+    destinations = here[:, None] + heads.means[0] * stride[:, None]
+    gains = np.stack([advantage(heads, means)[0] for means in np.moveaxis(heads.means, 2, 0)], axis=1)
+    on_pitch = (np.abs(destinations) <= league.half_size + league.reach).all(axis=2)
+    possible = (heads.weights[0] >= REALISTIC) & (norm(heads.means[0]) <= 1.05) & on_pitch
+    possible[np.arange(len(here)), heads.weights[0].argmax(axis=1)] |= possible.sum(axis=1) == 0
+    return destinations, gains, possible

@@ -1,12 +1,13 @@
 """Give players to the roles that no event names, and judge the states that wait for them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import lap
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.errors import PlayscribeError
 from grammar.clauses import Fact, Role, Timed, Timing
 from playbook.board import Board
 from playbook.credit import SIGHTING, credit
@@ -15,6 +16,8 @@ from playbook.graph import Node, StepGraph
 from playbook.route import BATCH, FULL, REQUIRED_WEIGHT, STARTS, TEAM, Check, Route, points, weighted
 from playbook.thinning import thin
 
+MOST_ATTEMPTS = 5000  # for each frame of the log; the library needs under 20
+SHORT_LOG = 3000  # frames; a shorter one may take as long as this
 MANY = 4  # independent roles, from which on an assignment is quicker than trying them in turn
 
 
@@ -23,6 +26,7 @@ class Casting:
     board: Board
     graph: StepGraph
     floor: float  # an attempt is dropped if a required clause earns less
+    _work: list[int] = field(default_factory=lambda: [0])
 
     def least(self, check: Check) -> int:
         """An optional step is used only if it fits."""
@@ -48,6 +52,7 @@ class Casting:
 
     def cast(self, route: Route, wanted: set[Role] | None, later: Sequence[Node]) -> Iterator[Route]:
         """With those of the `wanted` roles bound that pending states have; by default, with all."""
+        self._spend(len(route))
         route = self.judge(route)
         needs = [[r for r in route.open_roles(c) if wanted is None or r in wanted] for c in route.pending]
         needs = sorted(filter(None, needs), key=len)
@@ -56,7 +61,9 @@ class Casting:
         elif len(route):
             route = thin(route, self.graph, later, self.board)
             roles = list(dict.fromkeys(role for need in needs for role in need))
-            independent = len(roles) >= MANY and _are_independent(roles, route, later)
+            independent = (
+                len(roles) >= MANY and not self.graph.watched and _are_independent(roles, route, later)
+            )
             size = BATCH // self.board.in_view.shape[-1]
             for first in range(0, len(route), size):
                 part = (
@@ -66,6 +73,14 @@ class Casting:
                 )
                 wider = self._assign(part, roles) if independent else self._try_each(part, needs[0][0])
                 yield from self.cast(wider, wanted, later)
+
+    def _spend(self, attempts: int) -> None:
+        self._work[0] += attempts
+        if self._work[0] > MOST_ATTEMPTS * max(len(self.board.ball), SHORT_LOG):
+            cure = "give its steps `within`, or say more about its roles"
+            raise PlayscribeError(
+                f"the play `{self.graph.play.name}` can happen in too many ways to search; {cure}"
+            )
 
     def _candidates(self, route: Route, role: Role) -> Ints:
         """`(row, slot)` who is free and in view where the role first comes up, or NOBODY."""

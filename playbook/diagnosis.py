@@ -11,13 +11,13 @@ from engine.sentences import State
 from grammar.clauses import Count, Fact, Formula, Not, Timed, Timing
 from grammar.plays import Play
 from playbook.board import Board
-from playbook.credit import SIGHTING, credit, each_player, moments_of
+from playbook.credit import SIGHTING, SINKS, credit, each_player, moments_of
 from playbook.endings import with_endings
 from playbook.geometry import Moments
 from playbook.graph import END, START, Node, compile_play
 from playbook.matcher import Candidate, candidates
 from playbook.measuring import gauge, truth
-from playbook.route import GAP, STARTS, TOTAL, Check, Route
+from playbook.route import ENDS, FULL, GAP, STARTS, TOTAL, Check, Route
 from playbook.search import Search, beginnings
 from playbook.sightings import Sighting
 
@@ -31,6 +31,7 @@ class Diagnosis:
     readings: list[str]  # what was measured, for each of its clauses in turn
     missing: Node | None  # the node for which nothing like it happened
     is_whole: bool
+    culprit: tuple[Formula, int] | None = None  # the first state that fails, and the frame in which
 
 
 def diagnose(board: Board, play: Play, episode: Episode, frame: int) -> Diagnosis:
@@ -42,9 +43,9 @@ def diagnose(board: Board, play: Play, episode: Episode, frame: int) -> Diagnosi
 
     def merit(found: tuple[Route, Candidate]) -> tuple[float, ...]:
         route, each = found
-        matches = strict.is_whole(route) and each.rank[-1] >= SIGHTING
+        matches = strict.is_whole(route) and each.rank[-1] >= SIGHTING and each.rank[0]
         starts_then = frame <= each.span[0] < frame + SECOND
-        return matches, -away(each), len(route.required), starts_then, *each.rank[1:]
+        return matches, -away(each), len(route.required), starts_then, *each.rank[2:]
 
     routes = strict.walk(strict.outset([(episode, frames)]))
     fitting = [
@@ -91,8 +92,16 @@ def _diagnosis(board: Board, chosen: Candidate | None, missing: Node | None) -> 
     if is_whole and attempt.score >= SIGHTING:
         # Its steps stay whole even if an end condition cut it short, so that they can be shown.
         ended = with_endings(board, chosen.search.graph.play, [attempt])[0]
-        attempt = replace(attempt, ended=ended.ended, broke_at=ended.broke_at)
-    return Diagnosis(attempt, list(_readings(board, route)), missing, is_whole)
+        attempt = replace(attempt, ended=ended.ended, ended_by=ended.ended_by, broke_at=ended.broke_at)
+    failing = (
+        check for check in sorted(route.made, key=lambda check: check.order) if route[check][0] < SINKS * FULL
+    )
+    first, culprit = next(failing, None), None
+    if first and first.clause:
+        formula = first.clause.formula
+        at_end = isinstance(formula, Timed) and formula.timing is Timing.AT_END
+        culprit = formula, int(route[ENDS if at_end else STARTS, first.node.index][0])
+    return Diagnosis(attempt, list(_readings(board, route)), missing, is_whole, culprit)
 
 
 def _readings(board: Board, route: Route) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.arrays import Bools, Ints
 from engine.match import frames_in
 from engine.sentences import Ending, Event
 from engine.vocabulary import Outcome
@@ -14,30 +14,43 @@ from grammar.plays import Play
 from playbook.board import Board
 from playbook.credit import SIGHTING, credit
 from playbook.geometry import Moments
-from playbook.route import spread
+from playbook.route import MIRROR, TEAM, Route, spread
 from playbook.sightings import Sighting
 
 AFTERMATH = frames_in(5)  # in which a play with no timeout can pay off
-BREAKING = (Ending.FAILED, Ending.ABORTED)  # these also cut a play short
 NEVER = np.iinfo(np.int64).max
 
 
 def with_endings(board: Board, play: Play, sightings: Sequence[Sighting]) -> list[Sighting]:
     """One that was cut short becomes a near miss, with only the steps that it got through."""
     horizons = np.array([_horizon(board, play, sighting) for sighting in sightings], np.int64)
-    times = [_first_true(board, ending, clause, sightings, horizons) for ending, clause in play.endings]
+    times = [_ending_times(board, ending, clause, sightings, horizons) for ending, clause in play.endings]
     ended = []
     for index, sighting in enumerate(sightings):
         frame, which = min(((int(each[index]), n) for n, each in enumerate(times)), default=(NEVER, 0))
-        if frame < sighting.required_end and play.endings[which][0] in BREAKING:
-            ended.append(_cut_short(sighting, frame, play.endings[which][0]))
-        elif frame < NEVER:
-            ended.append(replace(sighting, ended=play.endings[which][0]))
-        else:
+        if frame == NEVER:
             ended.append(
                 sighting if sighting.broke_at else replace(sighting, ended=_by_default(board, play, sighting))
             )
+            continue
+        ending, clause = play.endings[which]
+        sighting = replace(sighting, ended=ending, ended_by=(clause.text, frame))
+        ended.append(_cut_short(sighting, frame) if frame < sighting.required_end else sighting)
     return ended
+
+
+def are_cut_short(board: Board, play: Play, route: Route) -> Bools:
+    """Whether a `fails when` or an `aborts when` holds before each attempt's required steps are over."""
+    cut = np.zeros(len(route), bool)
+    for clause in (
+        clause for clause in play.breakers if set(clause.roles) <= {*route.roles} and route.required
+    ):
+        first, stop = route.earliest(tuple(node.index for node in route.nodes)), route.latest(route.required)
+        at = Moments.of(
+            board, route[TEAM], route[MIRROR], {role: route[role] for role in clause.roles}, first
+        )
+        cut |= _first_true(clause, at, stop) < NEVER
+    return cut
 
 
 def _horizon(board: Board, play: Play, sighting: Sighting) -> int:
@@ -48,35 +61,42 @@ def _horizon(board: Board, play: Play, sighting: Sighting) -> int:
     return min(max(limit, sighting.end), closes + turnover)
 
 
-def _first_true(
+def _ending_times(
     board: Board, ending: Ending, clause: Clause, sightings: Sequence[Sighting], horizons: Ints
 ) -> Ints:
     casts = [sighting.roles | sighting.opponents for sighting in sightings]
     applies = [
-        all(role.name in cast for role in clause.roles) and (ending in BREAKING or not sighting.broke_at)
+        all(role.name in cast for role in clause.roles) and (ending.cuts_short or not sighting.broke_at)
         for sighting, cast in zip(sightings, casts, strict=True)
     ]
-    watched = [
-        s.start if ending in BREAKING else max(x.start for x in s.steps if x.required) for s in sightings
-    ]
+    first = np.array([each.start if ending.cuts_short else each.required_end for each in sightings], np.int64)
     team = np.array([sighting.team for sighting in sightings], np.int64)
     mirror = np.array([1 - 2 * sighting.mirrored for sighting in sightings], np.int64)
     players = {role: np.array([cast.get(role.name, 0) for cast in casts], np.int64) for role in clause.roles}
-    first = np.full(len(sightings), NEVER)
-    for rows, frames in spread(
-        np.array(watched, np.int64), np.where(applies, horizons + 1, 0).astype(np.int64)
-    ):
-        cast = {role: player[rows] for role, player in players.items()}
-        holds = credit(clause.formula, Moments.of(board, team[rows], mirror[rows], cast, frames)) > SIGHTING
-        holds = np.broadcast_to(holds, len(rows))
+    at = Moments.of(board, team, mirror, players, first)
+    if not ending.cuts_short and any(fact.phrase in (Event.SHOOTS, Event.SCORES) for fact in clause.facts):
+        # The last step may be that very shot, which is timed at its kick.
+        kicks = [max(step.start for step in each.steps if step.required) for each in sightings]
+        at = replace(at, since=np.array(kicks, np.int64))
+    return _first_true(clause, at, np.where(applies, horizons + 1, 0).astype(np.int64))
+
+
+def _first_true(clause: Clause, at: Moments, stop: Ints) -> Ints:
+    """From each moment's frame up to its `stop`."""
+    first = np.full(len(stop), NEVER)
+    for rows, frames in spread(at.frame, stop):
+        cast = {role: player[rows] for role, player in at.players.items()}
+        later = Moments.of(at.board, at.team[rows], at.mirror[rows], cast, frames)
+        later = replace(later, since=np.where(frames == at.frame[rows], at.since[rows], frames))
+        holds = np.broadcast_to(credit(clause.formula, later) > SIGHTING, len(rows))
         np.minimum.at(first, rows[holds], frames[holds])
     return first
 
 
-def _cut_short(sighting: Sighting, frame: int, ending: Ending) -> Sighting:
+def _cut_short(sighting: Sighting, frame: int) -> Sighting:
     done = tuple(step for step in sighting.steps if step.end <= frame)
     due = next(step.name for step in sighting.steps if step.required and step.end > frame)
-    return replace(sighting, steps=done, end=frame, ended=ending, broke_at=due)
+    return replace(sighting, steps=done, end=frame, broke_at=due)
 
 
 def _by_default(board: Board, play: Play, sighting: Sighting) -> Ending:

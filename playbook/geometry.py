@@ -29,6 +29,7 @@ class Moments:
     end: Ints
     since: Ints  # the end of the step before
     beside_event: bool = False
+    follows: bool = False  # there is a step before
 
     @classmethod
     def of(cls, board: Board, team: Ints, mirror: Ints, players: Mapping[Role, Ints], frame: Ints) -> Self:
@@ -42,12 +43,11 @@ class Moments:
         """With one more axis, along which `who` is each player of that side who is in view."""
         players = {role: player[..., None] for role, player in self.players.items()}
         players[who] = self.board.in_view[self.frame, self.team ^ who.side]
-        team, mirror, *times = (
-            each[..., None] for each in (self.team, self.mirror, self.frame, self.start, self.end, self.since)
-        )
-        return Moments(
-            self.board, team, mirror, players, times[0], times[1], times[2], times[3], self.beside_event
-        )
+        arrays = {
+            name: getattr(self, name)[..., None]
+            for name in ("team", "mirror", "frame", "start", "end", "since")
+        }
+        return replace(self, players=players, **arrays)
 
     def sign(self, side: int) -> Floats:
         """The direction along x in which that side attacks."""

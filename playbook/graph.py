@@ -56,16 +56,15 @@ class StepGraph:
         }
 
     @cached_property
+    def watched(self) -> set[Role]:
+        """The roles that can cut it short."""
+        return {role for clause in self.play.breakers for role in clause.roles}
+
+    @cached_property
     def required_clauses(self) -> int:
         """By the first of any alternatives."""
         firsts = (n for n in self.nodes if n.required and n.step is self.play.stages[n.stage].steps[0])
         return len(self.play.entry) + sum(bool(node.event) + len(node.states) for node in firsts)
-
-    @cached_property
-    def needs_event(self) -> bool:
-        """Whether every way of running it has one that is required."""
-        states = [node.index for node in self.nodes if not (node.event and node.required)]
-        return not nx.has_path(self.graph.subgraph([START, END, *states]), START, END)
 
     @cached_property
     def is_symmetric(self) -> bool:

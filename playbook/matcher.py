@@ -16,7 +16,7 @@ from grammar.extensions import Extension
 from grammar.plays import Play
 from playbook.board import Board
 from playbook.credit import SIGHTING, longest_wait
-from playbook.endings import with_endings
+from playbook.endings import are_cut_short, with_endings
 from playbook.graph import Node, compile_play
 from playbook.route import ENDS, EPISODE, FULL, MIRROR, STARTS, TEAM, TOTAL, Route
 from playbook.search import Search, beginnings
@@ -97,6 +97,7 @@ class Candidate:
             theirs,
             steps,
             self.ended,
+            None,
             self.broke_at,
         )
 
@@ -117,19 +118,16 @@ def candidates(search: Search, unfinished: Route, least: float = SIGHTING) -> It
             continue
         everything = tuple(node.index for node in route.nodes)
         starts, ends, scores = route.earliest(everything), route.latest(everything), route.scores
+        cut = are_cut_short(search.board, search.graph.play, route)
         if route.first_event:
             began = route[STARTS, route.first_event.index]
             groups = fingerprint([began, *(route[role] for role in route.on_ball)])
         else:
             groups, starts, ends = _stretches(route[EPISODE], starts, ends)
-        order = np.lexsort((-route[TOTAL], -scores, groups))
+        order = np.lexsort((-route[TOTAL], -scores, cut, groups))
         for row in order[np.unique(groups[order], return_index=True)[1]].tolist():
-            rank = (
-                len(route.required) * (not search.is_whole(route)),
-                round(scores[row], 2),
-                len(route.nodes),
-                scores[row],
-            )
+            progress = len(route.required) * (not search.is_whole(route))
+            rank = not cut[row], progress, round(scores[row], 2), len(route.nodes), scores[row]
             cast = tuple(int(route[role][row]) for role in route.on_ball)
             beginning = int(began[row]) if route.first_event else None
             yield Candidate(search, route, row, rank, beginning, cast, (int(starts[row]), int(ends[row])))

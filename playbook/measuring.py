@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, sigmoid
 from engine.match import frames_in
-from engine.sentences import Event, Measure, State
+from engine.sentences import KICKS, Event, Measure, State
 from engine.situation.phases import PHASES
 from engine.situation.spans import UNKNOWN
 from engine.vocabulary import Phase
@@ -196,10 +196,10 @@ def _happened(event: Event, fact: Fact, at: Moments) -> Floats:
 
     team = np.full(at.team.shape, EITHER) if event is Event.GOES_OUT else at.team.astype(np.int64)
     team = team if event is Event.GOES_OUT else team ^ side_of(fact)
+    # In the frame in which the step before ended, only a kick or a dribble is anything new.
+    since = at.since + (at.follows and event not in (*KICKS, Event.DRIBBLES))
     keys, asked = board.table(event, make), key(team, [at.players[role] for role in fact.arguments])
-    return (np.searchsorted(keys, asked + at.end, "right") > np.searchsorted(keys, asked + at.since)).astype(
-        "f"
-    )
+    return (np.searchsorted(keys, asked + at.end, "right") > np.searchsorted(keys, asked + since)).astype("f")
 
 
 def side_of(event: Fact) -> int:

@@ -117,7 +117,18 @@ class Route:
     def moments(self, board: Board, node: Node) -> Moments:
         start, players = self[STARTS, node.index], {role: self[role] for role in self.roles}
         end, since = self[ENDS, node.index], self.columns.get((SINCE, node.index), start)
-        return Moments(board, self[TEAM], self[MIRROR], players, start, start, end, since, bool(node.event))
+        return Moments(
+            board,
+            self[TEAM],
+            self[MIRROR],
+            players,
+            start,
+            start,
+            end,
+            since,
+            bool(node.event),
+            (SINCE, node.index) in self.columns,
+        )
 
 
 def points(credit: Floats) -> Ints:

@@ -39,6 +39,7 @@ class Sighting:
     opponents: dict[str, int]
     steps: tuple[StepEvidence, ...]
     ended: Ending = Ending.COMPLETED
+    ended_by: tuple[str, int] | None = None  # the end condition that held, and the frame
     broke_at: str | None = None  # for a near miss, the step that did not follow
 
     @property
@@ -54,10 +55,9 @@ class Sighting:
         return self.start <= other.end and other.start <= self.end
 
     def includes(self, action: Action) -> bool:
-        """Whether the action is one of its events, or a pass whose reception is a later one."""
-        events = [event for step in self.steps for event in step.events]
-        within = any(
-            start <= action.start and min(action.end, end + 1) == action.end for start, end in events
-        )
-        received = action.to is not None and any(end == action.end for _, end in events)
-        return within or (received and action.start >= self.start)
+        """Whether the action is one of its events. One that ends a possession is cut a frame short there."""
+        events = (event for step in self.steps for event in step.events)
+        return any(start == action.start and 0 <= action.end - end <= 1 for start, end in events)
+
+    def spans(self, action: Action) -> bool:
+        return self.start <= action.start and action.end <= self.end + 1

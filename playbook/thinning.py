@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Ints
 from grammar.clauses import Role
 from playbook.board import Board
-from playbook.graph import Node, StepGraph
+from playbook.graph import END, Node, StepGraph
 from playbook.route import ENDS, EPISODE, FULL, MIRROR, OCCURRENCE, SINCE, STARTS, TOTAL, WORST, Route
 
 FEW = 400  # attempts, which are quicker kept than compared
@@ -23,7 +23,7 @@ def thin(route: Route, graph: StepGraph, later: Sequence[Node], board: Board) ->
         return route
     times, sooner = _times(route, graph, later, board)
     timing = fingerprint(times)
-    rivals = fingerprint([timing, *_players(route, later)])
+    rivals = fingerprint([timing, *_players(route, graph, later)])
     order = np.lexsort((-route[WORST], -route[TOTAL], *([] if sooner is None else [sooner]), rivals))
     kept = order[~_outdone(rivals[order], route[WORST][order], route[TOTAL][order])]
     if len(kept) > MOST_CASTS:
@@ -62,12 +62,17 @@ def _times(
 ) -> tuple[list[Ints], Ints | None]:
     """The columns about time that still matter, and apart from them one in which sooner is never worse."""
     first = route.nodes[0].index
+    is_spanned = graph.play.timeout is not None or graph.play.breakers
     times = [route[EPISODE], route[MIRROR]]
     if route.first_event:
         times.append(route[STARTS, route.first_event.index])
-    if graph.play.timeout is not None or not (route.first_event or graph.needs_event):
+    elif graph.graph.has_edge(
+        route.nodes[-1].index, END
+    ):  # with no event, each stretch of time is a sighting
+        times.append(route.latest(tuple(node.index for node in route.nodes)))
+    if is_spanned:
         times.append(route[STARTS, first])
-    if graph.play.timeout is not None and route.required:
+    if is_spanned and route.required:
         times.append(route.latest(route.required))
     for node in {check.node for check in route.pending}:
         times += [
@@ -76,7 +81,7 @@ def _times(
     overlapped = {placed for node in later if (placed := route.placed(node.during))}
     times += [edge(placed) for placed in overlapped for edge in (route.earliest, route.latest)]
     following = [node for node in later if not node.during]
-    waits = {route.placed(node.after) for node in following}
+    waits = sorted({route.placed(node.after) for node in following})
     anchors = [route.latest(placed) if placed else route[STARTS, first] for placed in waits]
     for node in route.nodes:
         if node.event and any(each.event and each.event.event is node.event.event for each in later):
@@ -86,9 +91,12 @@ def _times(
             times.append(np.where(over, -1, route[OCCURRENCE, node.index]))
     # A node that is sure to wait for a later one as well is timed by that one.
     waiting = [node for node in following if not _waits_for_unplaced(node, route, graph)]
-    if len(anchors) == 1 and all(node.within is None and not node.looks_back for node in waiting):
-        return [*times, board.episode_ends[anchors[0]]], anchors[0]
-    return [*times, *anchors], None
+    strict = {route.placed(node.after) for node in waiting if node.within is not None or node.looks_back}
+    loose = next((index for index, placed in enumerate(waits) if placed not in strict), None)
+    if loose is None:
+        return [*times, *anchors], None
+    sooner = anchors.pop(loose)
+    return [*times, *anchors, board.episode_ends[sooner]], sooner
 
 
 def _waits_for_unplaced(node: Node, route: Route, graph: StepGraph) -> bool:
@@ -103,10 +111,11 @@ def _waits_for_unplaced(node: Node, route: Route, graph: StepGraph) -> bool:
     )
 
 
-def _players(route: Route, later: Sequence[Node]) -> list[Ints]:
+def _players(route: Route, graph: StepGraph, later: Sequence[Node]) -> list[Ints]:
     """The roles that are still asked about, and of the others only which players they have taken."""
     asked: set[Role] = {role for node in later for role in node.roles}
     asked |= {role for check in route.pending if check.clause for role in check.clause.roles}
+    asked |= graph.watched
     choosing = {role.side for role in asked if role.named and role not in route.columns}
     taken = (fingerprint([route[role]]) for role in route.roles if role.named and role.side in choosing)
     kept = [route[role] for role in route.roles if role in asked or role in route.on_ball]

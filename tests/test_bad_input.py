@@ -78,7 +78,7 @@ def test_a_bad_log_is_named_with_its_fault(tmp_path, kind):
         (["match", "--playbook", "."], ".: the folder has no .play file"),
         (["explain", "--model", "game.rcg"], "game.rcg: this is not a playscribe model"),
         (["explain", "game.rcg", "--episode", "9"], "game.rcg: there is no episode 9; it has 3"),
-        (["explain", "game.rcg", "--episode", "2", "--team", "Ash"], "game.rcg: episode 2 is Beech's"),
+        (["explain", "game.rcg", "--brief", "--detail"], "ask for it in brief or in detail, not both"),
         (["explain", "game.rcg", "--at", "0:75"], "`0:75` is not a time; write it like 6:12, or in seconds"),
         (["explain", "game.rcg", "--at", "9:00"], "game.rcg: there is no episode at or near 9:00"),
         (["explain", "game.rcg", "--team", "Oak"], "no team is called `Oak`; the teams are Ash, Beech"),

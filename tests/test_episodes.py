@@ -10,7 +10,7 @@ import playscribe
 
 @pytest.fixture
 def episodes(tmp_path):
-    return lambda game: playscribe.explain(game.wait(0.1).save(tmp_path), all=True).episodes
+    return lambda game, **how: playscribe.explain(game.wait(0.1).save(tmp_path), all=True, **how).episodes
 
 
 def outline(found):
@@ -55,7 +55,7 @@ def test_a_catch_ends_a_shot_and_the_keeper_restarts(episodes):
     )
     shot, restart = episodes(game)
     assert outline([shot, restart]) == [("Ash", "open_play", "shot"), ("Beech", "keeper_ball", "log_end")]
-    assert shot.text.endswith("9 shot from 17 m, saved by Beech 1.")
+    assert re.search(r"9 shot from 17 m, .*Beech 1 (saved it|made the save)\.", shot.text)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_shot_that_goes_in_off_the_keeper_is_the_shooters(episodes):
 def test_a_cross_turned_in_by_a_defender_is_an_own_goal(episodes):
     [goal] = episodes(Game("a9", a9=(47, 25), b2=(47, 2)).kick("b2").kick((53, 1), 0.4).call("goal_l"))
     assert (goal.team, goal.outcome, goal.scorer, goal.own_goal) == ("Ash", "goal", "2", True)
-    assert "Beech 2 put the ball into their own net" in goal.text
+    assert "Beech 2 got in the way of 9's cross and put the ball into their own net" in goal.text
 
 
 def test_a_ball_from_the_wing_into_the_box_is_a_pass_with_a_detail(episodes):
@@ -101,5 +101,7 @@ def test_episodes_follow_one_another_and_hold_their_own_actions(sample):
 
 
 def test_the_text_says_how_the_ball_came_to_a_player_without_a_pass(episodes):
-    [episode] = episodes(Game("a2", b6=(-5, 8)).kick("a6").kick("b6").kick("a7").wait(1).kick("a9"))
+    [episode] = episodes(
+        Game("a2", b6=(-5, 8)).kick("a6").kick("b6").kick("a7").wait(1).kick("a9"), detail=True
+    )
     assert re.search(r"Beech 6 [a-z, ]+ to 7\b", episode.text)

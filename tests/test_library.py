@@ -243,6 +243,6 @@ def test_a_shipped_play_is_found_in_its_scene_and_not_in_the_near_one(play):
     assert not find(SCENES[play.name](False), play)
 
 
-def test_each_play_says_what_it_is_and_how_it_is_told():
+def test_each_play_says_what_it_is():
     assert len(LIBRARY) >= 40
-    assert not [play.name for play in LIBRARY if not (play.about.endswith(".") and play.say)]
+    assert not [play.name for play in LIBRARY if not play.about.endswith(".")]

@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from scripted import ASH, LINE_UP, Game, shoot
 from timelines import find
 
+from playbook import casting
+from playscribe import PlayscribeError
+
 
 def play(roles, *steps, head=""):
     """Each step is `heading: clause; clause`."""
@@ -355,7 +358,7 @@ def test_a_sighting_says_how_it_ended(line, then, ended):
 def test_a_timeout_or_an_abort_cuts_a_play_short():
     game = passing("a2", "a6", "a7")
     assert not find(game, f"{TWO_PASSES}    timeout 2 s")
-    [miss] = find(game, f"{TWO_PASSES}    aborts when the ball is in y 0%..35%", near_misses=True)
+    [miss] = find(game, f"{TWO_PASSES}    aborts when the ball is not in y 35%..65%", near_misses=True)
     assert (miss.ended, miss.broke_at, [step.name for step in miss.steps]) == ("aborted", "two", ["one"])
 
 
@@ -380,3 +383,25 @@ def test_eleven_loose_roles_get_their_best_players():
     nearer = places.replace("20 m of", "9 m of")
     text = play(", ".join(f"r{n}" for n in range(1, 12)), f"step one: r2 passes to r6; {places}; {nearer}")
     assert casts(find(passing("a2", "a6"), text)) == [tuple(f"a{n}" for n in range(1, 12))]
+
+
+def test_an_end_condition_does_not_cost_a_play_that_another_cast_would_make():
+    game = Game("a2", a9=(2, 26), a10=(30, -26)).kick("a6")
+    text = play("a, b, c", "step one: a passes to b; c is in their_half", "fails when c is in x 0%..60%")
+    assert casts(find(game, text)) == [("a2", "a6", "a10")]
+
+
+def test_success_is_watched_from_the_end_of_the_last_step():
+    text = play("a, b", "step one: a passes to b", "succeeds when the ball is in box")
+    assert [s.ended for s in find(Game("a11", a11=(40, 0)).kick("a6", 2).wait(7), text)] == ["completed"]
+
+
+def test_the_reception_that_ended_a_step_is_not_new_in_the_next():
+    text = play("a, b", "step one: a passes to b", "step two within 0.2 s for 1 s: no team-mate receives")
+    assert find(passing("a2", "a6").wait(2), text)
+
+
+def test_a_play_that_is_too_loose_to_search_is_refused(monkeypatch):
+    monkeypatch.setattr(casting, "MOST_ATTEMPTS", 0)
+    with pytest.raises(PlayscribeError, match="`test` can happen in too many ways"):
+        find(passing("a2", "a6", "a7"), TWO_PASSES)

@@ -16,7 +16,7 @@ from perception.scene import build_scene
 from perception.values import advantages
 
 MODEL = load_model()
-CAUSAL = {field.name for field in fields(Ratings)} - {"advantage", "recall"}
+CAUSAL = {field.name for field in fields(Ratings)} - {"advantage", "alternative", "recall"}
 
 
 def perceived(match):

@@ -245,7 +245,7 @@ def test_why_shows_each_clause_with_what_was_measured(tmp_path, game, verdict, m
 def test_why_agrees_with_match_on_the_sample():
     firsts = {each.play: each for each in reversed(playscribe.match().sightings)}
     for sighting in list(firsts.values())[::6]:
-        answer = playscribe.why(sighting.play, at=sighting.start, team=sighting.team)
+        answer = playscribe.why(sighting.play, at=int(sighting.start), team=sighting.team)
         assert answer.matched, answer.verdict
 
 

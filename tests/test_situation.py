@@ -88,7 +88,7 @@ def test_the_samples_formations_and_roles(sample):
         "keeper", "left_back", "defensive_midfielder", "left_winger", "striker",
     ]  # fmt: skip
     assert sample.episodes[10].formations == {"Alder": "4-3-3", "Cedar": "4-4-2"}
-    assert "Alder, in a 4-3-3, had" in sample.summary
+    assert "Alder lined up in a 4-3-3" in sample.summary
 
 
 @pytest.mark.parametrize(
