@@ -24,9 +24,17 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+SKIPPED = 3  # the exit code when a result stands, but without some of the logs
 LOG_HELP = "A log's file, or the folder with a provider's files. Default: the bundled sample."
 Log = Annotated[Path | None, typer.Argument(help=LOG_HELP)]
-Logs = Annotated[list[Path] | None, typer.Argument(help=LOG_HELP)]
+LOGS_HELP = "Logs, folders of them, or patterns. Default: the bundled sample."
+Logs = Annotated[list[Path] | None, typer.Argument(help=LOGS_HELP)]
+Scouted = Annotated[
+    str, typer.Option(help="Its name in any case, without a year, or several with commas.", metavar="NAME")
+]
+Scheduler = Annotated[str | None, typer.Option(help="Read the logs on this Dask cluster.", metavar="ADDRESS")]
+Folder = Annotated[Path, typer.Argument(help="The folder that `discover --into` made.")]
+Names = Annotated[list[str], typer.Argument(help="Plays' names.")]
 OwnLogs = Annotated[list[Path], typer.Argument(help="Logs, with any NAME.intentions.csv beside them.")]
 Team = Annotated[str | None, typer.Option(help="Only this team's possessions.", metavar="NAME")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -179,6 +187,7 @@ def episodes(
     )
     if clips:
         print(found.to_clips(offset))
+        _report_skipped(found)
     else:
         _show(found, json)
 
@@ -203,6 +212,127 @@ def match(
         raise typer.BadParameter("--why takes one log and --at, and --period goes with it; --play does not")
     else:
         _show(playscribe.why(why, *logs, at=at, period=period, team=team, **options), json)
+
+
+@app.command(epilog="Example: playscribe scout their-games --team HELIOS")
+@with_options(plays, modelling, reading)
+def scout(
+    team: Scouted, logs: Logs = None, scheduler: Scheduler = None, json: Json = False, **options: Any
+) -> None:
+    """Report what a team does, what it does that is in no playbook, and where to hurt it."""
+    _show(playscribe.scout(*logs or [], team=team, scheduler=scheduler, **options), json)
+
+
+@app.command(epilog="Example: playscribe discover their-games --team HELIOS --into plays")
+@with_options(plays, modelling, reading)
+def discover(
+    logs: Logs = None,
+    team: Annotated[str | None, _text("NAME", "Whose plays to look for.")] = None,
+    into: Annotated[Path | None, _text("DIR", "Store them here. Without it, they are printed.")] = None,
+    season: Annotated[str | None, _text("NAME", "Store them under this. Default: the logs' year.")] = None,
+    episode: Annotated[int | None, _text("N", "Turn just this episode into a play.")] = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Find a team's recurring plays that the playbook lacks."""
+    _show(
+        playscribe.discover(
+            *logs or [], team=team, into=into, season=season, episode=episode, scheduler=scheduler, **options
+        ),
+        json,
+    )
+
+
+@app.command(epilog="Example: playscribe compare 2025 --team HELIOS --with 2026")
+@with_options(plays, modelling, reading)
+def compare(
+    team: Scouted,
+    logs: Logs = None,
+    with_logs: Annotated[
+        list[Path] | None,
+        typer.Option("--with", help="The other set's logs. Default: the same.", metavar="LOG..."),
+    ] = None,
+    with_team: Annotated[str | None, _text("NAME", "The other set's team. Default: the same.")] = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Say what differs between two teams, or two seasons, beyond the noise from game to game."""
+    _show(
+        playscribe.compare(
+            *logs or [],
+            team=team,
+            with_logs=with_logs or [],
+            with_team=with_team,
+            scheduler=scheduler,
+            **options,
+        ),
+        json,
+    )
+
+
+@app.command(epilog="Example: playscribe predict their-games --team HELIOS --situation corner")
+@with_options(plays, modelling, reading)
+def predict(
+    team: Scouted,
+    logs: Logs = None,
+    situation: Annotated[str | None, _text("WORD", "A restart such as corner, or open_play.")] = None,
+    zone: Annotated[str | None, _text("NAME", "Where the ball is.")] = None,
+    moment: Annotated[Path | None, _text("LOG", "Or take the situation from this log, --at a time.")] = None,
+    at: Annotated[str | None, _text("M:SS", "The time in that log.")] = None,
+    period: Period = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Say which plays a team is likely to run next and, for a moment, find the most similar ones."""
+    where = {"situation": situation, "zone": zone, "moment": moment, "at": at, "period": period}
+    _show(playscribe.predict(*logs or [], team=team, scheduler=scheduler, **where, **options), json)  # type: ignore[arg-type]
+
+
+store = typer.Typer(
+    help="Review the plays that `discover` stored.", no_args_is_help=True, rich_markup_mode=None
+)
+app.add_typer(store, name="store")
+
+
+@store.command("list", epilog="Example: playscribe store list plays")
+def list_store(folder: Folder, json: Json = False) -> None:
+    """List the plays, with the status of each."""
+    _show(playscribe.Store(folder).list(), json)
+
+
+@store.command(epilog="Example: playscribe store accept plays helios_corner_played_short")
+def accept(folder: Folder, names: Names, json: Json = False) -> None:
+    """Move plays to the verified ones."""
+    _show(playscribe.Store(folder).accept(*names), json)
+
+
+@store.command(epilog="Example: playscribe store reject plays helios_corner_played_short")
+def reject(folder: Folder, names: Names, json: Json = False) -> None:
+    """Shelve plays, so that they are neither matched nor discovered again."""
+    _show(playscribe.Store(folder).reject(*names), json)
+
+
+@store.command(
+    epilog='Example: playscribe store rename plays helios_corner_played_short sting --title "Sting"'
+)
+def rename(
+    folder: Folder,
+    play: str,
+    name: str,
+    title: Annotated[str | None, _text("TEXT", "A new title too.")] = None,
+    json: Json = False,
+) -> None:
+    """Give a play another name."""
+    _show(playscribe.Store(folder).rename(play, name, title), json)
+
+
+@store.command(epilog="Example: playscribe store merge plays sting helios_corner_played_short_2")
+def merge(folder: Folder, play: str, other: str, json: Json = False) -> None:
+    """Widen a play to take in another that has the same steps."""
+    _show(playscribe.Store(folder).merge(play, other), json)
 
 
 @app.command(epilog="Example: playscribe check our-plays")
@@ -324,11 +454,30 @@ def _show(result: playscribe.Result, as_json: bool) -> None:
         console.print(result, width=min(console.width, READABLE_WIDTH))
     else:
         print(result)
+    _report_skipped(result)
+
+
+def _report_skipped(result: playscribe.Result) -> None:
+    skipped = getattr(result, "skipped", ())
+    for problem in skipped:
+        print(f"playscribe: skipped {problem}", file=sys.stderr)
+    if skipped:
+        raise typer.Exit(SKIPPED)
+
+
+def _with_each(arguments: list[str]) -> list[str]:
+    """`--with a b` as `--with a --with b`: a shell's pattern gives several logs after the one option."""
+    spelled, is_within = list[str](), False
+    for argument in arguments:
+        is_further = is_within and not argument.startswith("-") and spelled[-1] != "--with"
+        spelled += ["--with"] * is_further + [argument]
+        is_within = argument.partition("=")[0] == "--with" or (is_within and not argument.startswith("-"))
+    return spelled
 
 
 def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        app()
+        app(_with_each(sys.argv[1:]))
     except playscribe.PlayscribeError as error:
         sys.exit(f"playscribe: {error}")

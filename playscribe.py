@@ -11,6 +11,7 @@ Results print as text and have `to_json()`. Bad input raises `PlayscribeError`.
 # Each verb imports its work when it is called, so that importing this module is quick.
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from engine.errors import PlayscribeError
@@ -19,6 +20,7 @@ from explain.options import Log, Options, PlaybookOptions, ReadingOptions, Sourc
 from explain.play_results import Matches, Sighting, Why
 from explain.rating_results import Evaluation, Moment, Ranking
 from explain.results import Episode, EpisodeList, Explanation
+from explain.scouting.results import Comparison, Discovery, Prediction, Scouting, StoreListing
 from explain.terminal import Result
 from grammar.extensions import Tracks, register
 
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Checked",
+    "Comparison",
+    "Discovery",
     "Episode",
     "EpisodeList",
     "Evaluation",
@@ -38,15 +42,21 @@ __all__ = [
     "Options",
     "PlaybookOptions",
     "PlayscribeError",
+    "Prediction",
     "Ranking",
     "ReadingOptions",
     "Result",
+    "Scouting",
     "Sighting",
+    "Store",
+    "StoreListing",
     "Tracks",
     "Why",
     "Words",
     "check",
+    "compare",
     "condition",
+    "discover",
     "episodes",
     "evaluate",
     "explain",
@@ -56,7 +66,9 @@ __all__ = [
     "match",
     "measure",
     "moment",
+    "predict",
     "rate",
+    "scout",
     "train",
     "why",
     "words",
@@ -129,6 +141,86 @@ def why(
     from explain.verbs import ask_why
 
     return ask_why(play, log, at, period, team, options)
+
+
+def scout(*logs: Log, team: str, scheduler: str | None = None, **options: Unpack[Options]) -> Scouting:
+    """What a team does, what it does that is in no playbook, and where to hurt it."""
+    from explain.batch import Batch
+    from explain.scouting.verbs import scout_team
+
+    return scout_team(Batch(logs, options, scheduler), team)
+
+
+def discover(
+    *logs: Log,
+    team: str | None = None,
+    into: Source | None = None,
+    season: str | None = None,
+    episode: int | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[Options],
+) -> Discovery:
+    """A team's recurring plays that the playbook lacks, or one episode as a play. `into` stores them."""
+    from explain.batch import Batch
+    from explain.scouting.verbs import discover_plays
+
+    return discover_plays(Batch(logs, options, scheduler), team, into, season, episode)
+
+
+def compare(
+    *logs: Log,
+    team: str,
+    with_logs: Sequence[Log] = (),
+    with_team: str | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """What differs beyond noise. By default the second set has the first's logs, or the first's team."""
+    from explain.scouting.verbs import compare_teams
+
+    return compare_teams(logs, team, with_logs, with_team, scheduler, options)
+
+
+def predict(
+    *logs: Log,
+    team: str,
+    situation: str | None = None,
+    zone: str | None = None,
+    moment: Log | None = None,
+    at: str | float | None = None,
+    period: int | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[Options],
+) -> Prediction:
+    """The plays that a team may run next: in a `situation` and `zone`, or `at` a time in `moment`."""
+    from explain.batch import Batch
+    from explain.scouting.verbs import predict_next
+
+    return predict_next(Batch(logs, options, scheduler), team, situation, zone, moment, at, period)
+
+
+class Store:
+    """The folder that `discover` stores plays in. Each method returns the plays that it changed."""
+
+    def __init__(self, folder: Source) -> None:
+        from explain.scouting.storing import change_store
+
+        self._change = partial(change_store, folder)
+
+    def list(self) -> StoreListing:
+        return self._change("list", ())
+
+    def accept(self, *plays: str) -> StoreListing:
+        return self._change("accept", plays)
+
+    def reject(self, *plays: str) -> StoreListing:
+        return self._change("reject", plays)
+
+    def rename(self, play: str, name: str, title: str | None = None) -> StoreListing:
+        return self._change("rename", (play, name), title)
+
+    def merge(self, play: str, other: str) -> StoreListing:
+        return self._change("merge", (play, other))
 
 
 def check(*paths: Source, python: Source | Sequence[Source] = ()) -> Checked:

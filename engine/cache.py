@@ -22,6 +22,7 @@ Value = TypeVar("Value")
 
 VARIABLE = "PLAYSCRIBE_CACHE"
 MAX_BYTES = 2**31
+SMALL = 2**20  # bytes; such entries sum up large ones, and go last
 SUFFIX = ".playscribe-cache"  # nothing else in the folder is ever deleted
 CHECK_BYTES = 4
 
@@ -33,20 +34,38 @@ def cached(
     still_valid: Callable[[], bool] = lambda: True,
 ) -> Value:
     """`compute()`, or what it gave before. `still_valid` says that its inputs did not change meanwhile."""
-    setting = os.environ.get(VARIABLE)
-    if setting == "off":
-        return compute()
-    key = digest([repr(kind), *depends_on]).hex()
-    path = (Path(setting).expanduser() if setting else user_cache_path("playscribe")) / f"{key}{SUFFIX}"
-    with suppress(OSError, ValueError):
-        return _load(path, kind)
+    depends_on = list(depends_on)
+    if (known := look_up(kind, depends_on)) is not None:
+        return known
     value = compute()
+    with suppress(OSError):
+        if still_valid() and keep(kind, depends_on, value):
+            stored = look_up(kind, depends_on)  # so that the first answer has the same digest as later ones
+            return value if stored is None else stored
+    return value
+
+
+def look_up(kind: type[Value], depends_on: Iterable[bytes]) -> Value | None:
     with suppress(OSError, ValueError):
-        if still_valid():
+        return _load(path, kind) if (path := _path(kind, depends_on)) else None
+    return None
+
+
+def keep(kind: type[Value], depends_on: Iterable[bytes], value: Value) -> bool:
+    with suppress(OSError, ValueError):
+        if path := _path(kind, depends_on):
             _store(path, value)
             _trim(path.parent)
-            return _load(path, kind)  # so that the first answer has the same digest as later ones
-    return value
+            return True
+    return False
+
+
+def _path(kind: type, depends_on: Iterable[bytes]) -> Path | None:
+    setting = os.environ.get(VARIABLE)
+    if setting == "off":
+        return None
+    folder = Path(setting).expanduser() if setting else user_cache_path("playscribe")
+    return folder / f"{digest([repr(kind), *depends_on]).hex()}{SUFFIX}"
 
 
 @cache
@@ -94,9 +113,12 @@ def _store(path: Path, value: object) -> None:
 
 
 def _trim(folder: Path) -> None:
-    entries = [(path.stat(), path) for path in folder.glob(f"*{SUFFIX}")]
+    entries = []
+    for path in folder.glob(f"*{SUFFIX}"):
+        with suppress(FileNotFoundError):  # another process may be trimming too
+            entries.append((path.stat(), path))
     total = 0
-    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
+    for status, path in sorted(entries, key=lambda entry: (entry[0].st_size > SMALL, -entry[0].st_mtime)):
         total += status.st_size
         if total > MAX_BYTES:
             path.unlink(missing_ok=True)

@@ -1,5 +1,7 @@
 """One model of a game, whatever log it came from."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -12,6 +14,7 @@ from engine.vocabulary import ActionKind, Opening, Outcome
 
 RATE = 10  # frames a second
 UNIDENTIFIED = "?"
+EDITION = re.compile(r"[-_ ]?(19|20)?\d\d$")  # as in HELIOS2018
 
 
 def frames_in(seconds: float) -> int:
@@ -165,12 +168,18 @@ class Match:
         return line
 
     def find_team(self, name: str) -> int | None:
-        """The team of that name, in any letter case."""
-        if name in self.teams:
-            return self.teams.index(name)
-        return next(
-            (side for side, team in enumerate(self.teams) if team.casefold() == name.casefold()), None
-        )
+        return next(iter(sides_called(self.teams, name)), None)
+
+
+def sides_called(teams: tuple[str, str], asked: str) -> list[int]:
+    """By its name in any letter case, by any of several with commas, or by its name without a year."""
+    names = {asked.casefold(), *(each.strip() for each in asked.casefold().split(","))}
+    tests: tuple[Callable[[str], bool], ...] = (
+        asked.__eq__,
+        lambda team: team.casefold() in names,
+        lambda team: EDITION.sub("", team.casefold()) in names,
+    )
+    return next(filter(None, ([side for side, team in enumerate(teams) if fits(team)] for fits in tests)), [])
 
 
 def distinct(first: str, second: str) -> tuple[str, str]:

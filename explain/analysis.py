@@ -1,9 +1,12 @@
 """One log, taken through every layer."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
+from typing import Self
 
+from engine.cache import digest
 from engine.episodes import Episode, find_episodes
 from engine.match import Match
 from engine.readers import SAMPLE, log_name, read_log
@@ -17,6 +20,9 @@ from playbook.board import Board
 from playbook.matcher import find_plays
 from playbook.sightings import Sighting
 
+FIRST_HOLDS = 25
+WELL_SEEN = 0.8  # of the players, over live play
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
@@ -25,9 +31,42 @@ class Analysis:
     playbook: Playbook
     model: Model
 
+    @classmethod
+    def of(cls, log: Log | None, options: Options, playbook: Playbook, model: Model) -> Self:
+        """With no log, of the bundled sample."""
+        name, log = (SAMPLE.name, SAMPLE) if log is None else (log_name(log), log)
+        return cls(name, read_log(log, for_reader(options)), playbook, model)
+
+    def with_playbook(self, playbook: Playbook) -> Self:
+        other = replace(self, playbook=playbook)
+        vars(other).update(
+            {name: value for name, value in vars(self).items() if name in ("episodes", "timeline", "board")}
+        )
+        return other
+
+    @cached_property
+    def episodes(self) -> tuple[Episode, ...]:
+        return find_episodes(self.match)
+
     @cached_property
     def timeline(self) -> Timeline:
-        return perceive(self.match, find_episodes(self.match), self.model)
+        return perceive(self.match, self.episodes, self.model)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for a game in another file or format: its teams, and who had the ball when at first."""
+        match, holds = (
+            self.match,
+            islice((hold for episode in self.episodes for hold in episode.holds), FIRST_HOLDS),
+        )
+        touches = [(round(float(match.time[hold.last]), 1), match.players[hold.player].id) for hold in holds]
+        rest = match.ball if len(touches) < FIRST_HOLDS else None  # too few to tell games apart
+        return digest([[team.casefold() for team in match.teams], touches, rest])
+
+    @property
+    def is_well_seen(self) -> bool:
+        seen = self.match.seen[self.match.live].sum(axis=1)
+        return bool(len(seen) and seen.mean() >= WELL_SEEN * 2 * self.match.league.team_size)
 
     @cached_property
     def board(self) -> Board:
@@ -61,10 +100,14 @@ class Analysis:
         return (*self.match.notes, caveat)
 
 
-def analyse(logs: Sequence[Log], options: Options) -> Iterator[Analysis]:
-    """The logs one by one, or the bundled sample if there are none."""
+def open_model_and_playbook(options: Options) -> tuple[Model, Playbook]:
     refuse_unknown(options, Options)
     model = load_model(options.get("model"))
-    playbook = open_playbook(options, model.words)
-    for name, log in [(log_name(log), log) for log in distinct(logs)] or [(SAMPLE.name, SAMPLE)]:
-        yield Analysis(name, read_log(log, for_reader(options)), playbook, model)
+    return model, open_playbook(options, model.words)
+
+
+def analyse(logs: Sequence[Log], options: Options) -> Iterator[Analysis]:
+    """The logs one by one, or the bundled sample if there are none."""
+    model, playbook = open_model_and_playbook(options)
+    for log in [*distinct(logs)] or (None,):
+        yield Analysis.of(log, options, playbook, model)

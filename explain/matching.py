@@ -1,7 +1,7 @@
 """From the matcher's sightings to the public ones, their totals, and the answer to `--why`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -122,7 +122,7 @@ def match_log(
     return LogMatches(sightings, near_misses, fitted)
 
 
-def gather(logs: Sequence[LogMatches], notes: Sequence[str]) -> public.Matches:
+def gather(logs: Sequence[LogMatches], notes: Sequence[str], skipped: Sequence[str]) -> public.Matches:
     sightings = tuple(sighting for log in logs for sighting in log.sightings)
     near_misses = tuple(sighting for log in logs for sighting in log.near_misses)
     # A team is one team in any letter case, under the name that it first has.
@@ -145,28 +145,27 @@ def gather(logs: Sequence[LogMatches], notes: Sequence[str]) -> public.Matches:
         )
         for name, played in games.items()
     )
-    return public.Matches(tuple(notes), sightings, near_misses, teams)
+    return public.Matches(tuple(notes), sightings, near_misses, teams, tuple(skipped))
+
+
+def usual_players(casts: Sequence[Mapping[str, str]]) -> dict[str, str]:
+    """The commonest pairings of role and player first, and nobody twice."""
+    players: dict[str, str] = {}
+    for (role, player), _ in Counter(pair for cast in casts for pair in cast.items()).most_common():
+        if role not in players and player not in players.values():
+            players[role] = player
+    return {role: players[role] for cast in casts for role in cast if role in players}
 
 
 def _total(found: list[public.Sighting]) -> public.PlayTotal:
     seen = [sighting for sighting in found if sighting.broke_at is None]
-    casts: dict[str, Counter[str]] = defaultdict(Counter)
-    for role, player in (each for sighting in seen for each in sighting.roles.items()):
-        casts[role][player] += 1
-    players: dict[str, str] = {}
-    pairs = sorted(
-        ((role, *each) for role, counts in casts.items() for each in counts.items()), key=lambda e: -e[2]
-    )
-    for role, player, _ in pairs:  # the commonest pairings first, and nobody twice
-        if role not in players and player not in players.values():
-            players[role] = player
     return public.PlayTotal(
         play=found[0].play,
         title=found[0].title,
         count=len(seen),
         broke_off=len(found) - len(seen),
         success_rate=round(fmean(s.ended == Ending.SUCCEEDED for s in seen), 3) if seen else None,
-        players={role: players[role] for role in casts if role in players},
+        players=usual_players([sighting.roles for sighting in seen]),
         sides=dict(Counter(sighting.side for sighting in seen)),
         threat_gained=round(fmean(sighting.threat_gained for sighting in seen), 3) if seen else None,
         chance_gained=round(fmean(sighting.chance_gained for sighting in seen), 3) if seen else None,

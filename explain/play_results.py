@@ -105,6 +105,7 @@ class Matches(Result):
     sightings: tuple[Sighting, ...]
     near_misses: tuple[Sighting, ...]
     teams: tuple[TeamTotal, ...]
+    skipped: tuple[str, ...]
 
     def __rich__(self) -> RenderableType:
         found = (*self.sightings, *self.near_misses)

@@ -40,6 +40,7 @@ class RatedPlayer:
 class Ranking(Result):
     notes: tuple[str, ...]
     players: tuple[RatedPlayer, ...]
+    skipped: tuple[str, ...]
 
     def __rich__(self) -> RenderableType:
         several = len({moment.log for player in self.players for moment in (*player.best, *player.worst)}) > 1

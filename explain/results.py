@@ -190,6 +190,7 @@ class Explanation(Result):
 class EpisodeList(Result):
     notes: tuple[str, ...]
     episodes: tuple[Episode, ...]
+    skipped: tuple[str, ...]
 
     def __rich__(self) -> RenderableType:
         rows = [

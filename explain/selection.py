@@ -69,23 +69,26 @@ class Request:
         squad = [(index, each) for index, each in enumerate(match.players) if bench in (None, each.team)]
         players = tuple(index for index, each in squad if self.player and _goes_by(each, str(self.player)))
         if self.player is not None and not players:
-            known = dict.fromkeys(each.label for _, each in squad if each.identified)
-            raise PlayscribeError(f"no player is called `{self.player}`; the players are {', '.join(known)}")
+            called = dict.fromkeys(each.label for _, each in squad if each.identified)
+            raise PlayscribeError(f"no player is called `{self.player}`; the players are {', '.join(called)}")
         return Angle(bench, players, Depth(Depth.NORMAL + self.detail - self.brief))
 
     def episodes(self, analysis: Analysis, angle: Angle) -> Sequence[Episode]:
         episodes = analysis.timeline.episodes
         if self.number is not None:
-            if not 1 <= self.number <= len(episodes):
-                raise PlayscribeError(
-                    f"{analysis.log}: there is no episode {self.number}; it has {len(episodes)}"
-                )
-            return [episodes[self.number - 1]]
+            return [numbered(analysis, self.number)]
         if self.at is not None:
             return at_time(analysis, episodes, self.at)
         involved = [e for e in episodes if any(h.player in angle.players for h in (*e.holds, e.lost_to) if h)]
         episodes = tuple(involved) if angle.players else episodes
         return episodes if self.everything else key_episodes(analysis, episodes, angle)
+
+
+def numbered(analysis: Analysis, number: int) -> Episode:
+    episodes = analysis.timeline.episodes
+    if not 1 <= number <= len(episodes):
+        raise PlayscribeError(f"{analysis.log}: there is no episode {number}; it has {len(episodes)}")
+    return episodes[number - 1]
 
 
 def at_time(analysis: Analysis, episodes: Sequence[Episode], time: str | float) -> list[Episode]:
@@ -117,7 +120,7 @@ def named_play(analysis: Analysis, name: str) -> Play:
     """By its name or its title."""
     plays = {_key(play.name): play for play in analysis.playbook.plays}
     titled = next((play for play in plays.values() if _key(play.title) == _key(name)), None)
-    return plays.get(_key(name)) or titled or plays[_known("play", name, plays)]
+    return plays.get(_key(name)) or titled or plays[known("play", name, plays)]
 
 
 def key_episodes(analysis: Analysis, episodes: Sequence[Episode], angle: Angle) -> list[Episode]:
@@ -160,13 +163,13 @@ class Filters:
     def apply(self, analysis: Analysis, episodes: list[Episode]) -> list[Episode]:
         match = analysis.match
         if self.outcome is not None:
-            outcome = _known("outcome", self.outcome, list(Outcome))
+            outcome = known("outcome", self.outcome, list(Outcome))
             episodes = [episode for episode in episodes if episode.outcome == outcome]
         if self.player is not None:
             wanted = {i for i, player in enumerate(match.players) if _goes_by(player, self.player)}
             episodes = [e for e in episodes if any(hold.player in wanted for hold in e.own_holds)]
         if self.zone is not None:
-            zone = analysis.playbook.zones[_known("zone", self.zone, analysis.playbook.zones)]
+            zone = analysis.playbook.zones[known("zone", self.zone, analysis.playbook.zones)]
             episodes = [e for e in episodes if ball_is_in(zone, analysis.board, e.team, e.touch_frames).any()]
         if self.play is not None:
             play = named_play(analysis, self.play).name
@@ -184,8 +187,8 @@ def _key(word: str) -> str:
     return key_of(word).replace(" ", "_")
 
 
-def _known(kind: str, word: str, known: Iterable[str]) -> str:
-    key, names = _key(word), list(known)
+def known(kind: str, word: str, choices: Iterable[str]) -> str:
+    key, names = _key(word), list(choices)
     if key not in names:
         hint = did_you_mean(key, names) or f"; there are {', '.join(names)}"
         raise PlayscribeError(f"there is no {kind} `{word}`{hint}")

@@ -1,6 +1,6 @@
 """What the public verbs do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explain import results, selection
-from explain.analysis import Analysis, analyse
+from explain.analysis import analyse
+from explain.batch import Batch
 from explain.clock import parse_clock
 from explain.matching import explain_why, gather, match_log
 from explain.moments import describe_moment
@@ -56,21 +57,17 @@ def explain_log(log: Log | None, request: selection.Request, options: Options) -
 def list_episodes(
     logs: Sequence[Log], team: str | None, filters: selection.Filters, options: Options
 ) -> results.EpisodeList:
-    notes: list[str] = []
-    listed: list[results.Episode] = []
-    for analysis, episodes in selection.with_team(analyse(logs, options), team):
-        notes += _notes(analysis, logs)
+    batch, listed = Batch(logs, options), list[results.Episode]()
+    for analysis, episodes in selection.with_team(batch.analyses(), team):
         listed += map(Reporter(analysis).episode, filters.apply(analysis, episodes))
-    return results.EpisodeList(tuple(notes), tuple(listed))
+    return results.EpisodeList(tuple(batch.notes), tuple(listed), tuple(batch.skipped))
 
 
 def match_plays(
     logs: Sequence[Log], team: str | None, play: str | None, at: str | float | None, options: Options
 ) -> Matches:
-    notes: list[str] = []
-    found = []
-    for analysis, _ in selection.with_team(analyse(logs, options), team):
-        notes += _notes(analysis, logs)
+    batch, found = Batch(logs, options), []
+    for analysis, _ in selection.with_team(batch.analyses(), team):
         episodes = analysis.timeline.episodes
         side = None if team is None else analysis.match.find_team(team)
         only = None if play is None else selection.named_play(analysis, play)
@@ -79,7 +76,7 @@ def match_plays(
                 analysis, episodes if at is None else selection.in_second(analysis, episodes, at), side, only
             )
         )
-    return gather(found, notes)
+    return gather(found, batch.notes, batch.skipped)
 
 
 def ask_why(
@@ -100,20 +97,10 @@ def ask_why(
     return max(answers, key=lambda answer: (answer.matched, answer.episode == chosen.id))
 
 
-def _notes(analysis: Analysis, logs: Sequence[Log]) -> list[str]:
-    return [f"{analysis.log}: {note}" if len(logs) > 1 else note for note in analysis.notes]
-
-
 def rate_players(logs: Sequence[Log], team: str | None, options: Options) -> Ranking:
-    notes: list[str] = []
-
-    def analyses() -> Iterator[Analysis]:
-        for analysis, _ in selection.with_team(analyse(logs, options), team):
-            notes.extend(_notes(analysis, logs))
-            yield analysis
-
-    players = rank_players(analyses(), team)
-    return Ranking(tuple(notes), players)
+    batch = Batch(logs, options)
+    players = rank_players((analysis for analysis, _ in selection.with_team(batch.analyses(), team)), team)
+    return Ranking(tuple(batch.notes), players, tuple(batch.skipped))
 
 
 def look_at(log: Log | None, at: str | float, period: int | None, options: Options) -> Moment:

@@ -12,6 +12,7 @@ import safetensors
 import safetensors.numpy
 
 from engine.arrays import Floats
+from engine.cache import digest
 from engine.errors import PlayscribeError
 from engine.files import naming, write_whole
 from engine.vocabulary import INTENTION_WORDS
@@ -31,6 +32,10 @@ class Model:
     chain: Chain
     words: tuple[str, ...]  # the built-in intentions, and then any of its own
     card: dict[str, Any]  # how it was made: `network`, `leagues`, `games`, `tagger`, `epochs`, `seed`...
+
+    @cached_property
+    def version(self) -> bytes:
+        return digest((self.onnx, self.chain, self.words))
 
     @cached_property
     def _session(self) -> Any:

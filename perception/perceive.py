@@ -37,7 +37,7 @@ def perceive(match: Match, episodes: tuple[Episode, ...], model: Model) -> Timel
         return list(interpret(match, model, run_windows(build_scene(match, episodes), match.spells, model)))
 
     versions = code_version("engine"), code_version("perception", "numpy", "onnxruntime")
-    depends_on = (*versions, digest((match, episodes)), digest((model.onnx, model.chain, model.words)))
+    depends_on = (*versions, digest((match, episodes)), model.version)
     timeline = join(match, episodes, model, cached(list[Stretch], depends_on, run))
     return replace(timeline, version=digest(depends_on))
 

@@ -50,6 +50,21 @@ def _load(paths: Sequence[Path], library: bool, tagged: Collection[str] | None) 
     return playbook
 
 
+def playbook_of(texts: Sequence[str]) -> Playbook:
+    """These plays alone, which can use the library's words."""
+    return _playbook_of(tuple(texts))
+
+
+@lru_cache(maxsize=2)
+def _playbook_of(texts: tuple[str, ...]) -> Playbook:
+    shelf = _Shelf()
+    words = shelf.take(play_files([WORDS]))
+    own = [parse(text, "a play", shelf.mistakes) for text in texts]
+    playbook = resolve({file: [words] for file in (*words, *own)}, [own], None, shelf.mistakes)
+    shelf.mistakes.refuse()
+    return playbook
+
+
 def play_files(paths: Sequence[Path]) -> list[Path]:
     """Each file once. A folder stands for all the `.play` files under it."""
     files: dict[Path, Path] = {}

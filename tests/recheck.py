@@ -69,7 +69,11 @@ class Recheck:
             for e in sentence.evidence
             for who in e.players.values()
         ]
-        names = [*self.match.teams, *(p.label for p in players if not p.label.isdigit())]
+        names = [
+            *self.match.teams,
+            *(team.removeprefix("1. ") for team in self.match.teams),
+            *(p.label for p in players if not p.label.isdigit()),
+        ]
         for name in sorted(
             [
                 *names,
@@ -277,7 +281,8 @@ class Recheck:
         )
         arrived = self.touches("to", self.b) or bool(self.match.logged_actions)
         has_its_way = (
-            self.form not in ("short", "forward", "diagonal", "square", "back", "long", "across", "cross")
+            self.form
+            not in ("short", "forward", "diagonal", "square", "back", "long", "across", "cross", "cut_back")
             or self.is_pass_type()
         )
         return listed and self.touches("player", self.a) and arrived and has_its_way
@@ -286,6 +291,9 @@ class Recheck:
         (dx, dy), scale = self.moved(), self.league.length / 105
         return {
             "plain": True,
+            "cut_back": dx < 0
+            and self.in_box(self.ball(self.b))
+            and self.ball(self.a)[0] > 0.35 * self.league.length,
             "short": hypot(dx, dy) < 8 * scale,
             "forward": dx > abs(dy),
             "diagonal": 0 < dx < 1.2 * abs(dy),
@@ -293,7 +301,7 @@ class Recheck:
             "back": dx < 0,
             "long": hypot(dx, dy) > 29 * scale,
             "across": abs(dy) > 29 * scale,
-            "cross": self.ball(self.a)[0] > 0 and abs(self.ball(self.a)[1]) > abs(self.ball(self.b)[1]),
+            "cross": self.ball(self.a)[0] > 0 and dy * self.ball(self.a)[1] < 0,
         }[self.form]
 
     def is_first_time(self):
@@ -304,7 +312,14 @@ class Recheck:
 
     def is_passes(self):
         run = [a for a in self.passes(self.a, self.b) if a.end <= self.b]
+        if self.form == "exchanged" and {p for a in run for p in (a.player, a.to)} != {*self.who.values()}:
+            return False
         return self.says["count"] == len(run) and self.who.get("to", run[-1].to) == run[-1].to
+
+    def is_way(self):
+        if self.form == "upfield":
+            return self.near("metres", self.moved()[0])
+        return self.moved()[1] * (1 if self.says["side"] == "left" else -1) > self.league.length / 4
 
     def is_more(self):
         return self.passes(None, self.b - 1)
@@ -362,6 +377,8 @@ class Recheck:
             return dist(here, self.at(self.a, "opponent")) <= 2.6
         if self.form == "free":
             return self.gaps(self.a, here, 1 - self.team)[0] >= self.says["at_least"]
+        if self.form == "angle":
+            return abs(self.ball(self.a)[1]) > 1.5 * (goal - self.ball(self.a)[0])
         aims = [(goal, share * self.league.goal_width) for share in (-0.4, 0, 0.4)]
         return any(self.is_clear(self.ball(self.a), aim, self.outfield(1 - self.team)) for aim in aims)
 

@@ -44,9 +44,9 @@ def test_team_mates_do_not_all_share_one_best_moment():
 
 
 def test_more_games_narrow_the_intervals(tmp_path):
-    (tmp_path / "again.rcg.xz").write_bytes(SAMPLE.read_bytes())
+    (tmp_path / "again.rcg").write_bytes(lzma.decompress(SAMPLE.read_bytes()).replace(b"Cedar", b"Cycad"))
     one = playscribe.rate(team="alder").players
-    two = playscribe.rate(SAMPLE, tmp_path / "again.rcg.xz", team="alder").players
+    two = playscribe.rate(SAMPLE, tmp_path / "again.rcg", team="alder").players
     assert [(p.team, p.player, p.games) for p in two] == [("Alder", p.player, 2) for p in one]
     for once, twice in zip(one, two, strict=True):
         assert twice.high - twice.low == pytest.approx((once.high - once.low) / 2**0.5, rel=0.03)

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from engine.cache import cached, code_version
-from engine.files import LogFile, naming, read_bytes
+from engine.files import Files, LogFile, naming, read_bytes
 from engine.match import Match
 from engine.readers.locate import locate
 from engine.reading import SETTINGS_FILE, Reading, make_reading, parse_settings
@@ -20,9 +20,7 @@ LIBRARIES = ("kloppy", "lap", "msgspec", "numpy", "polars", "scipy")
 
 def read_log(log: object, options: Mapping[str, Any] | None = None) -> Match:
     """`log` is a path, a kloppy dataset, or a pandas or polars table. `options` are a `Reading`'s."""
-    given = {
-        name: value for name, value in (options or {}).items() if value is not None and value is not False
-    }
+    given = _given(options)
     if isinstance(log, str | PathLike):
         reading = make_reading(_settings(Path(log)) | given)
         with naming(log_name(log)):
@@ -38,6 +36,21 @@ def read_log(log: object, options: Mapping[str, Any] | None = None) -> Match:
     from engine.readers.roster import apply_roster
 
     return apply_roster(match, Path(reading.roster), log_name(log))
+
+
+def _given(options: Mapping[str, Any] | None) -> dict[str, Any]:
+    return {
+        name: value for name, value in (options or {}).items() if value is not None and value is not False
+    }
+
+
+def log_version(path: Path, options: Mapping[str, Any]) -> list[bytes] | None:
+    """All that reading it depends on, found without reading it; None if some of that is not in files."""
+    reading = make_reading(_settings(path) | _given(options))
+    with naming(path):
+        inputs = _inputs(locate(path)[1], reading)
+        roster = [("roster", LogFile(Path(reading.roster)))] if reading.roster else []
+        return None if inputs is None else _depends_on([*inputs, *roster], reading)
 
 
 def log_name(log: object) -> str:
@@ -57,17 +70,28 @@ def _read_files(path: Path, reading: Reading) -> Match:
         match: Match = import_module(f"{__name__}.{kind.reader}").read(files, reading)
         return match
 
+    if (inputs := _inputs(files, reading)) is None:
+        return parse()
+    versions = [file.version for _, file in inputs]
+    return cached(
+        Match, _depends_on(inputs, reading), parse, lambda: versions == [file.version for _, file in inputs]
+    )
+
+
+def _inputs(files: Files, reading: Reading) -> list[tuple[str, LogFile]] | None:
     inputs = [(role, file) for role, group in files.roles.items() for file in group]
     if isinstance(reading.events, str | PathLike):
         with naming(str(reading.events)):
             inputs.append(("given events", LogFile(Path(reading.events))))
             _ = inputs[-1][1].head
     elif reading.events is not None:
-        return parse()  # an object in memory has no content to be known by
-    versions = [file.version for _, file in inputs]
-    depends_on = [
+        return None  # an object in memory has no content to be known by
+    return inputs
+
+
+def _depends_on(inputs: list[tuple[str, LogFile]], reading: Reading) -> list[bytes]:
+    return [
         code_version("engine", *LIBRARIES),
         msgspec.msgpack.encode(msgspec.structs.replace(reading, events=None, roster=None)),
         *(role.encode() + file.digest() for role, file in inputs),
     ]
-    return cached(Match, depends_on, parse, lambda: versions == [file.version for _, file in inputs])

@@ -1,6 +1,7 @@
 """From the path that a user gave to a log's format and all of its files."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,20 +15,21 @@ MAX_FILES = 2000  # in a folder
 def locate(path: Path) -> tuple[Format, Files]:
     """`path` is a log's only file, any one of its files, or the folder that holds them."""
     if path.is_dir():
-        return _in_folder(_listing(path))
+        return _in_folder(listing(path))
     given = LogFile(path)
     kinds = [kind for kind in FORMATS if given.head and _parts_fitting(kind, given)]
     if not kinds or len(kinds[0].parts) == 1:
         kind = (kinds or [TABLE])[0]
         return kind, Files(kind.name, {"log": [given]})
-    beside = _listing(path.parent)
+    beside = listing(path.parent)
     # Two providers may share a kind of metadata: it belongs to the one whose tracking is there.
     kind = next((kind for kind in kinds if _candidates(kind, kind.parts[0].role, beside)), kinds[0])
     return kind, _gather(kind, beside, given)
 
 
-def _listing(folder: Path) -> list[LogFile]:
+def listing(folder: Path, skip: Callable[[str], bool] = lambda _: False) -> list[LogFile]:
     paths = [path for path in folder.iterdir() if path.is_file() and not path.name.startswith(".")]
+    paths = [path for path in paths if not skip(path.name)]
     if len(paths) > MAX_FILES:
         raise PlayscribeError(f"the folder holds more than the limit of {MAX_FILES} files")
     files = []

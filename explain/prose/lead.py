@@ -33,12 +33,15 @@ def lead(view: Viewpoint, plan: Plan) -> Claim:
     gained, result = float(depths[furthest] - depths[0]), _result(view)
     is_cause = plan.play and plan.key_action and plan.play.spans(plan.key_action)
     how = named(view, plan.play, "with" if is_cause else "along") if plan.play else None
+    # A restart long before says nothing of how the move went on, and its own words will tell it.
+    play = view.analysis.plays[plan.play.play] if plan.play else None
+    how = None if play and play.is_set_piece and play.say and not is_cause else how
     if plan.reached_box:
         return view.claim("outcome.reached_box", start, end, how=how, result=result)
     if gained >= view.league.scaled(PROGRESS):
         until = episode.touch_frames[furthest - 1]
         return view.claim("outcome.advanced", start, until, None, {"metres": gained}, how=how, result=result)
-    if plan.play:
+    if plan.play and how:
         return view.claim("outcome.used", start, end, how=named(view, plan.play, "object"), result=result)
     return view.claim("outcome.kept", start, end, None, {"seconds": (end - start) / RATE}, result=result)
 

@@ -1,5 +1,6 @@
 """What players and teams are called, as a text goes on."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +9,7 @@ from engine.match import Match
 from explain.prose.phrasebook import phrase
 
 PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "dos", "del", "la", "le", "ter", "ten", "al", "el"}
+CLUB = re.compile(r"^(1\. )?(FC|AC|AS|SC|SV|CF) (?=\w{3})| (FC|CF|AFC)$")  # left out after the first mention
 SUFFIXES = {"jr", "jr.", "junior", "júnior", "sr", "ii", "iii"}
 
 
@@ -27,6 +29,7 @@ class Names:
     familiar: int | None  # its numbers stand alone while it attacks
     bench: int | None
     attacking: int | None
+    _teams: set[int] = field(default_factory=set)
     _mentioned: set[int] = field(default_factory=set)
 
     @cached_property
@@ -39,7 +42,9 @@ class Names:
             return phrase("name", f"we{case.removeprefix('they')}")
         if case.startswith("they"):
             return phrase("name", case)
-        return self.match.teams[team] + "'s" * (case == "s")
+        name = CLUB.sub("", self.match.teams[team]) if team in self._teams else self.match.teams[team]
+        self._teams.add(team)
+        return name + "'s" * (case == "s")
 
     def player(self, index: int, in_full: bool = False, is_scorer: bool = False) -> str:
         who, is_new = self.match.players[index], index not in self._mentioned

@@ -88,6 +88,8 @@ def is_tellable(view: Viewpoint, span: IntentionSpan) -> bool:
     word, is_attacker = intention(span.word), view.match.players[span.player].team == view.team
     if not (word.telling and word.with_ball in (None, is_attacker) and span.probability >= LIKELY):
         return False
+    if not view.match.players[span.player].identified and not is_attacker:
+        return False  # "a defender marking" says nothing
     if span.word not in RUNS:
         # Far from home the model's word needs a measured run to back it, or a user's labels.
         return view.trust > Trust.NONE or span.word not in INTENTION_WORDS

@@ -1,6 +1,7 @@
 """Claims about what was done with the ball: where, how far, how, and what came of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ DIRECTIONS = (("forward", 0.75), ("diagonal", 0.35), ("square", -0.4), ("back", 
 SPELLED = 12  # a larger count is a figure, which must not open a sentence as a shirt number would
 FIRST_TIME = frames_in(0.2)
 QUICK = frames_in(0.6)  # on the ball, on average
+NARROW = 2.0  # how much further from the middle than from the goal line makes a tight angle
 AT_PACE = 0.6  # of a sprint
 TIGHT, ROOMY = 2.0, 4.0  # strides to the nearest defender
 
@@ -69,7 +71,17 @@ def pass_type(view: Viewpoint, action: Action) -> Claim:
     length = float(norm(moved))
     if isinstance(action.detail, Opening) and action.detail is not Opening.KEEPER_BALL:
         return view.claim(f"restart.{action.detail}", action.start)
-    if action.detail == CROSS:
+    (x, y), target = view.ball(action.start), view.ball(action.end)
+    if (
+        x > 0.4 * league.length
+        and moved[0] < -league.scaled(2)
+        and abs(target[1]) < abs(y) - league.scaled(4)
+        and league.in_box(target)
+    ):
+        form = "cut_back"
+    elif action.detail == CROSS or (
+        min(x, target[0]) > league.length / 3 and abs(y) > WIDE * league.width and y * target[1] < 0
+    ):
         form = CROSS
     elif not length > league.scaled(SHORT):
         form = "short" if action.completed and length >= 0 else "plain"
@@ -96,6 +108,11 @@ def completed_pass(view: Viewpoint, action: Action, where: Claim | None) -> Clai
         length=length if metres >= view.league.scaled(WORTH_MEASURING) else None,
         place=where,
     )
+
+
+def assist(view: Viewpoint, action: Action) -> Claim:
+    """The last pass, where a play's own words have not said how it was played."""
+    return replace(completed_pass(view, action, None), form="last")
 
 
 def carry(view: Viewpoint, action: Action) -> Claim:
@@ -134,11 +151,42 @@ def passing(view: Viewpoint, passes: Sequence[Action], form: str, where: Claim |
     )
     is_more = any(action.to is not None and action.start < first.start for action in view.moves)
     more = view.claim("more.passes", view.episode.start, first.start) if is_more else None
+    cast = list(
+        dict.fromkeys(each for action in passes for each in (action.player, action.to) if each is not None)
+    )
+    sideways = (view.match.ball[last.end] - view.match.ball[first.start])[1] * attack_sign(view.viewer)
+    way = None
+    if abs(sideways) >= league.scaled(SWITCH):
+        sides = {"from": side_of(-sideways), "side": side_of(sideways)}
+        way, style = view.claim("way.across", first.start, last.end, None, sides, view.viewer), None
+    elif gained >= league.scaled(WORTH_MEASURING):
+        way = view.claim("way.upfield", first.start, last.end, None, {"metres": float(gained)})
+    if len(cast) == 2 and not way:
+        players, places = {"player": cast[0], "other_one": cast[1]}, (place(view, a.start) for a in passes)
+        where = where if where and all(each and each.form == where.form for each in places) else None
+        return view.claim(
+            "passes.exchanged",
+            first.start,
+            last.end,
+            players,
+            {"count": len(passes)},
+            style=style,
+            more=more,
+            place=where,
+        )
     form = "many" if form == "took" and len(passes) > SPELLED else form
     players = {} if form == "played" else {"to": last.to}
     figures = {"count": len(passes)}
     return view.claim(
-        f"passes.{form}", first.start, last.end, players, figures, style=style, more=more, place=where
+        f"passes.{form}",
+        first.start,
+        last.end,
+        players,
+        figures,
+        way=way,
+        style=style,
+        more=more,
+        place=where,
     )
 
 
@@ -191,6 +239,9 @@ def room(view: Viewpoint, frame: int, player: int) -> Claim | None:
     if max(ROOMY * view.league.stride, 1) <= gap < np.inf:
         return view.claim("room.free", frame, None, {"player": player}, {"at_least": float(np.floor(gap))})
     is_clear = features_at(view.match, np.array([frame]), np.array([player])).free_path_to_goal[0]
+    x, y = view.league.goal - view.ball(frame)
+    if abs(y) > NARROW * x and abs(y) > view.league.goal_width / 2:
+        return view.claim("room.angle", frame, None, {"player": player})
     return view.claim("room.sight", frame, None, {"player": player}) if is_clear else None
 
 

@@ -38,7 +38,7 @@ def with_article(noun: str) -> str:
 
 def in_sentence(title: str) -> str:
     """A play's title without its capital, unless it looks like a name."""
-    is_name = not title[1:].islower() or title.split()[0] in variants("figure", "proper")
+    is_name = not title[1:].islower()
     return title if is_name else title[0].lower() + title[1:]
 
 

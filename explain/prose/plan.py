@@ -116,9 +116,11 @@ def _decisive(
             continue
         rise, ground = _rise(view, action), np.nan_to_num(ground_gained(view, action))
         is_rated = rise and (rise.after - rise.before >= NOTICEABLE if came_to_something else rise.is_large)
-        is_rated = is_rated and (view.trust is Trust.FULL or ground >= league.scaled(3))
+        is_forward = ground >= league.scaled(GROUND if action.is_restart else 5) or league.in_box(
+            view.ball(action.end)
+        )
         is_measured = view.trust < Trust.FULL and came_to_something and ground >= league.scaled(GROUND)
-        if is_rated or is_measured:
+        if (is_rated and is_forward) or is_measured:
             merit = ground / league.length + beaten(view, action) / (league.team_size - 1) / 2
             merit = merit / 2 + _lasting_gain(view, action) if view.trust is Trust.FULL else merit
             candidates.append((merit, action, rise if is_rated else None))
@@ -150,6 +152,7 @@ def _lasting_gain(view: Viewpoint, action: Action) -> float:
 
 def _defence(view: Viewpoint) -> Sighting | None:
     episode = view.episode
+    passes = [move for move in view.moves if move.to is not None]
     won = (
         sighting
         for sighting in view.analysis.sightings(episode, 1 - episode.team)
@@ -157,5 +160,6 @@ def _defence(view: Viewpoint) -> Sighting | None:
         and sighting.ended is Ending.SUCCEEDED
         and episode.is_lost
         and episode.end - sighting.end <= frames_in(2)
+        and not (passes and sighting.required_end < passes[-1].end)  # that pass beat it
     )
     return max(won, key=lambda sighting: sighting.specificity, default=None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.actions import Action
+from engine.arrays import norm
 from engine.match import RATE, frames_in
 from engine.timeline import IntentionSpan
 from engine.vocabulary import ActionKind, Outcome
@@ -15,7 +16,8 @@ from explain.prose.viewpoint import Depth, Viewpoint
 from playbook.sightings import Sighting
 
 LONG_HOLD = frames_in(5)
-LONG_CARRY = 20.0  # metres, on a full-size pitch
+LONG_CARRY = 14.0  # metres, on a full-size pitch
+LONG_PASS = 38.0
 EARLIER_SHOTS = 2
 RUNS_TOLD = 2  # of a player who is followed, or in detail
 
@@ -30,7 +32,8 @@ class Story:
 
     def sentences(self) -> list[Claim]:
         view, plan, depth = self.view, self.plan, self.view.angle.depth
-        if plan.is_dull and depth < Depth.DETAIL and view.followed is None:
+        is_short = len(view.moves) <= 2 or not any(self._stands_out(move) for move in view.moves)
+        if plan.is_dull and is_short and depth < Depth.DETAIL and view.followed is None:
             why = (
                 self._option(boundaries.ending_pass(view))
                 if view.angle.bench == view.team and depth
@@ -74,11 +77,12 @@ class Story:
         restart = moves.pop(0) if moves and moves[0].is_restart and moves[0].to is not None else None
         opening = self._placed(boundaries.opening(view, restart))
         passes = [move for move in moves if move.to is not None]
-        carries = [move for move in moves if move.kind is ActionKind.DRIBBLE]
         if len(passes) > 1:
             middle: Claim | None = on_ball.passing(view, passes, "played", None)
-        elif passes or carries:
-            middle = self._move((passes or carries)[-1], placed=False)
+        elif moves:
+            middle = self._move(
+                ([m for m in moves if self._stands_out(m)] or passes or moves)[-1], placed=False
+            )
         else:
             middle = self._long_hold(view.episode.own_holds[-1].last) if view.episode.own_holds else None
         form = ("lost" if view.episode.is_lost else "stopped") + ("_after" if middle else "")
@@ -124,7 +128,7 @@ class Story:
         closes = defence and any(step.events and step.start >= episode.end for step in defence.steps)
         winners = list(defence.roles.values()) if defence and closes else []
         if not (closes and ending.form == Outcome.OFFSIDE) and winners != [ending.players.get("opponent")]:
-            yield ending
+            yield replace(ending, parts={**ending.parts, "why": None}) if defence else ending
 
     def _covered(self, play: Sighting) -> list[Action]:
         """Those that a play's own words stand for: its first action, and any between players they name."""
@@ -142,6 +146,16 @@ class Story:
     def _is_singled_out(self, action: Action) -> bool:
         return action in self._plays or (action is self.plan.key_action and self.plan.is_key_decisive)
 
+    def _stands_out(self, action: Action) -> bool:
+        """A long carry or a very long pass catches the eye, whatever came of it."""
+        view = self.view
+        if action.kind is ActionKind.DRIBBLE:
+            return ground_gained(view, action) >= view.league.scaled(LONG_CARRY)
+        length = norm(view.ball(action.end) - view.ball(action.start))
+        return (
+            action.to is not None and not action.is_restart and bool(length >= view.league.scaled(LONG_PASS))
+        )
+
     def _is_told(self, action: Action, moves: Sequence[Action]) -> bool:
         view, plan = self.view, self.plan
         if view.angle.depth is Depth.DETAIL or view.followed in (
@@ -151,12 +165,12 @@ class Story:
             return True
         if action.kind is ActionKind.SHOT:
             return action in [move for move in moves if move.kind is ActionKind.SHOT][-EARLIER_SHOTS:]
-        if action.kind is ActionKind.DRIBBLE and ground_gained(view, action) >= view.league.scaled(
-            LONG_CARRY
-        ):
+        if self._stands_out(action):
             return True
         is_last = action is next((move for move in reversed(moves) if move.kind is ActionKind.PASS), None)
-        return self._is_singled_out(action) or (is_last and (plan.shot is not None or not action.completed))
+        return self._is_singled_out(action) or (
+            is_last and (plan.reached_box or plan.shot is not None or not action.completed)
+        )
 
     def _middle(self, moves: list[Action]) -> Iterator[Claim]:
         """What is singled out, with the passes between in a clause, and how the defence stood."""
@@ -179,6 +193,8 @@ class Story:
                 yield from (*self._passing(skipped), *self._link(move.player, move.start), stance)
                 stance = None
             if not self._is_told(move, moves):
+                if skipped and move.to is not None and on_ball.link(self.view, move.player, move.start):
+                    yield from (*self._passing(skipped), *self._link(move.player, move.start))
                 skipped += [move] if move.to is not None else []
                 continue
             yield from (*self._passing(skipped), *self._link(move.player, move.start))
@@ -187,6 +203,12 @@ class Story:
                 told_until = self._covered(play)[-1].start + 1
                 within = [each for each in moves if move.start <= each.start < told_until]
                 yield from self._decided(lead.said(self.view, play), within)
+                last, is_told = (
+                    within[-1],
+                    len(within) == 1 or (within[-1] is self.plan.key_action and self.plan.is_key_decisive),
+                )
+                if self.plan.shot and last.to == self.plan.shot.player and last is moves[-1] and not is_told:
+                    yield on_ball.assist(self.view, last)
             else:
                 yield from self._decided(self._move(move), [move])
         yield from self._passing(skipped)
@@ -194,7 +216,7 @@ class Story:
 
     def _stance(self, moves: Sequence[Action]) -> Claim | None:
         """As open play began, or else at the first thing that is singled out."""
-        open_play = [move for move in moves if not move.is_restart]
+        open_play = [move for move in moves if not move.is_restart and not self.plan.defence]
         chosen = (*open_play[:1], *[move for move in open_play if self._is_singled_out(move)][:1])
         mattered = self.plan.shot or self.plan.reached_box or self.view.angle.depth is Depth.DETAIL
         found = (off_ball.stance(self.view, move.start) for move in chosen)
@@ -257,6 +279,7 @@ class Story:
             ]
         doing = (off_ball.intended(self.view, span, "doing", action.player) for span in spans)
         one, other = [*doing, None, None][:2]
+        other = None if one and other and one.parts["hedge"] and other.parts["hedge"] else other
         can_follow = claim.kind in ("pass", "carry") and not {s.player for s in spans} & {
             *claim.players.values()
         }

@@ -19,7 +19,6 @@ from explain.prose.viewpoint import Angle, Depth
 
 MOSTLY = 0.5
 SEVERAL = 3  # before something is called a habit
-WELL_SEEN = 0.8  # of the players, over live play
 
 
 def summarise(analysis: Analysis, angle: Angle) -> list[Claim]:
@@ -62,7 +61,7 @@ class _Game:
             yield told(("won_shoot_out", "", "lost_shoot_out"), match.shoot_out)
 
     def figures(self, team: int) -> Claim:
-        match, own = self.match, self.own(team)
+        own = self.own(team)
         on_ball, live = (sum(e.end + 1 - e.start for e in group) for group in (own, self.episodes))
         actions = [action for episode in self.episodes for action in episode.actions if action.team == team]
         passes = sum(action.kind is ActionKind.PASS and action.completed for action in actions)
@@ -71,7 +70,7 @@ class _Game:
             f.usual for f in self.analysis.timeline.formations if (f.team, f.when) == (team, When.ALWAYS)
         )
         shape = next((self.claim("formation.usual", team, formation=each.name) for each in usual), None)
-        is_whole = match.seen[match.live].sum(axis=1).mean() >= WELL_SEEN * 2 * match.league.team_size
+        is_whole = self.analysis.is_well_seen
         # Where much is off camera, a count is only a floor, and one of shots can be below the score.
         counts = self.claim("counts.whole", team, passes=passes, shots=shots) if is_whole else None
         return self.claim(

@@ -17,6 +17,7 @@ from grammar.plays import PLACEHOLDER, TEAM
 MARK = re.compile("\ue000(\\d+)([a-z]*)\ue001")
 OWN_SLOT = re.compile(f"{PLACEHOLDER.pattern}('s\\b)?")
 COMMON = frozenset({"with", "ball", "from", "that", "into", "pass"})
+OWN_SUBJECT = ("won", "opening", "pass")
 LONGEST_JOIN = 30  # words
 STANDS_ALONE = ("outcome", "turning_point", "option", "stance", "sentence")
 
@@ -78,16 +79,15 @@ class Wording:
 
         return MARK.sub(name, text)
 
-    def _words(self, claim: Claim) -> str:
+    def _words(self, claim: Claim, suffix: str = "") -> str:
         if claim.wording:
             own = _plain(claim.wording).removesuffix(".")
             first = own.partition(" ")[0]
             own = own[0].lower() + own[1:] if first.lower() in variants("figure", "openers") else own
             return OWN_SLOT.sub(lambda found: self._slot(claim, found[1], "s" * bool(found[2])), own)
-        is_against = self.names.bench is not None and self.names.bench != self.names.attacking
-        choices = (is_against and variants(claim.kind, f"{claim.form}_against")) or variants(
-            claim.kind, claim.form
-        )
+        if self.names.bench is not None and self.names.bench != self.names.attacking:
+            suffix = "_against"
+        choices = variants(claim.kind, claim.form + suffix) or variants(claim.kind, claim.form)
         # Of the variants that repeat the fewest words so far, the seed picks one.
         turn = zlib.crc32(f"{claim.kind}.{claim.form} {self.seed}".encode()) // 7 % len(choices)
         template = min(
@@ -107,7 +107,9 @@ class Wording:
             )
         if slot in claim.parts:
             part = claim.parts[slot]
-            text = self._words(part) if part else ""
+            # "In their own half" needs the team, or one of its players, to be the subject.
+            is_own = slot == "place" and claim.kind in OWN_SUBJECT and part and part.team == claim.team
+            text = self._words(part, "_own" if is_own else "") if part else ""
             return with_article(text) if style == "a" else text
         if slot in (TEAM, "other"):
             return _plain(self.names.team(claim.team ^ (slot != TEAM), style))
@@ -121,10 +123,10 @@ class Wording:
 
 def _elided(text: str) -> str:
     """`6 won it, and 6 ran` and `found 6, and 6 ran` each name the player once."""
-    text = re.sub(f"({MARK.pattern}), and \\1 ", r"\1, who ", text, count=1)
+    text = re.sub(f"({MARK.pattern}), and \\1 (?!and )", r"\1, who ", text, count=1)
     subject = MARK.match(text)
     first, link, rest = text.partition(f", and {subject[0]} ") if subject else (text, "", "")
-    return f"{first} and {rest}" if link and " and " not in first else text
+    return f"{first} and {rest}" if link and " and " not in first and not rest.startswith("and ") else text
 
 
 def _run_on(before: Sentence, after: Sentence) -> list[Sentence]:

@@ -1,0 +1,99 @@
+"""One team's games among many logs."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from re import search
+
+from engine.errors import PlayscribeError
+from engine.match import sides_called
+from engine.readers import log_name
+from engine.readers.catalogue import year_of
+from explain.batch import Batch
+from explain.options import Log
+from explain.scouting.records import GameRecord, Possession, Seen, record_game
+from explain.scouting.results import Example
+from playbook.discovery.legs import Legs
+
+STUDIED = 20  # games that keep every player's place, to be searched for new plays
+UNDATED = "undated"
+
+
+@dataclass
+class Game:
+    """A game from one side. A team that plays itself has two."""
+
+    log: Log
+    record: GameRecord
+    side: int
+
+    @property
+    def name(self) -> str:
+        return self.record.teams[self.side]
+
+    @property
+    def season(self) -> str:
+        in_name = search(r"(?<!\d)(19|20)\d\d$", self.name)
+        dated = year_of(self.log) if isinstance(self.log, Path) else None
+        return dated or (in_name[0] if in_name else UNDATED)
+
+    @property
+    def is_studied(self) -> bool:
+        return bool(self.record.legs.places.shape[-1])
+
+    def possessions(self, own: bool = True) -> list[Possession]:
+        return [each for each in self.record.possessions if (each.team == self.side) == own]
+
+    def seen(self, own: bool = True) -> list[Seen]:
+        return [each for each in self.record.seen if (each.team == self.side) == own]
+
+    def legs(self, own: bool = True) -> Legs:
+        return self.record.legs.take((self.record.legs.team == self.side) == own)
+
+    def example(self, episode: int, time: float) -> Example:
+        return Example(log_name(self.log), int(episode), float(time))
+
+
+def records(batch: Batch) -> Iterator[tuple[Log, GameRecord]]:
+    return (
+        (log, record)
+        for log, record in batch.results(GameRecord, record_game)
+        if batch.is_new(log, record.fingerprint)
+    )
+
+
+def games_of(
+    batch: Batch, team: str, look: Callable[[Log, GameRecord], None] = lambda *_: None
+) -> list[Game]:
+    """`look` sees every game whole, the other teams' too."""
+    games: list[Game] = []
+    present: dict[str, None] = {}
+    for log, record in records(batch):
+        look(log, record)
+        present |= dict.fromkeys(record.teams)
+        games += [Game(log, record, side) for side in sides_called(record.teams, team)]
+        # Which games are studied must not depend on their order, nor memory on their number.
+        studied = [game for game in games if game.is_studied]
+        for game in sorted(studied, key=lambda game: game.record.fingerprint)[STUDIED:]:
+            legs = game.record.legs
+            bare = replace(legs, places=legs.places[..., :0].copy(), squads=legs.squads[..., :0].copy())
+            game.record = replace(game.record, legs=bare)
+    if not games:
+        raise PlayscribeError(f"no team is called `{team}`; the teams are {', '.join(present)}")
+    league, _ = Counter(game.record.league for game in games).most_common(1)[0]
+    if others := [log_name(game.log) for game in games if game.record.league != league]:
+        batch.notes.append(
+            f"{len(others)} of the games, such as {others[0]}, are not {league}, and are left out."
+        )
+    games = [game for game in games if game.record.league == league]
+    batch.notes += dict.fromkeys(
+        note for game in games for note in game.record.notes if note not in batch.notes
+    )
+    return games
+
+
+def team_name(games: Sequence[Game], asked: str) -> str:
+    """As the logs spell it, unless it goes by several names."""
+    names = {game.name.casefold(): game.name for game in reversed(games)}
+    return next(iter(names.values())) if len(names) == 1 else asked

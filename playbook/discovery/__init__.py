@@ -1,0 +1,1 @@
+"""New plays, from the routines that recur in a team's games."""
