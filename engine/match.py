@@ -171,13 +171,18 @@ class Match:
         return next(iter(sides_called(self.teams, name)), None)
 
 
+def club_of(team: str) -> str:
+    """Its name without the year of an edition."""
+    return EDITION.sub("", team) or team
+
+
 def sides_called(teams: tuple[str, str], asked: str) -> list[int]:
     """By its name in any letter case, by any of several with commas, or by its name without a year."""
     names = {asked.casefold(), *(each.strip() for each in asked.casefold().split(","))}
     tests: tuple[Callable[[str], bool], ...] = (
         asked.__eq__,
         lambda team: team.casefold() in names,
-        lambda team: EDITION.sub("", team.casefold()) in names,
+        lambda team: club_of(team).casefold() in names,
     )
     return next(filter(None, ([side for side, team in enumerate(teams) if fits(team)] for fits in tests)), [])
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from typing import Self
 
-from engine.cache import digest
 from engine.episodes import Episode, find_episodes
 from engine.match import Match
 from engine.readers import SAMPLE, log_name, read_log
@@ -20,7 +18,6 @@ from playbook.board import Board
 from playbook.matcher import find_plays
 from playbook.sightings import Sighting
 
-FIRST_HOLDS = 25
 WELL_SEEN = 0.8  # of the players, over live play
 
 
@@ -51,17 +48,6 @@ class Analysis:
     @cached_property
     def timeline(self) -> Timeline:
         return perceive(self.match, self.episodes, self.model)
-
-    @cached_property
-    def fingerprint(self) -> bytes:
-        """The same for a game in another file or format: its teams, and who had the ball when at first."""
-        match, holds = (
-            self.match,
-            islice((hold for episode in self.episodes for hold in episode.holds), FIRST_HOLDS),
-        )
-        touches = [(round(float(match.time[hold.last]), 1), match.players[hold.player].id) for hold in holds]
-        rest = match.ball if len(touches) < FIRST_HOLDS else None  # too few to tell games apart
-        return digest([[team.casefold() for team in match.teams], touches, rest])
 
     @property
     def is_well_seen(self) -> bool:

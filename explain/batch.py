@@ -13,6 +13,7 @@ from engine.errors import PlayscribeError
 from engine.readers import SAMPLE, log_name, log_version
 from engine.readers.catalogue import find_logs
 from explain.analysis import Analysis, open_model_and_playbook
+from explain.identity import Trace
 from explain.options import Log, Options, distinct, for_reader
 from grammar.extensions import extensions
 
@@ -29,7 +30,7 @@ class Batch:
     scheduler: str | None = None
     skipped: list[str] = field(default_factory=list)  # what was wrong with each log that could not be read
     notes: list[str] = field(default_factory=list)
-    _games: dict[bytes, str] = field(default_factory=dict)
+    _games: list[tuple[Log, Trace]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         paths = find_logs([Path(log) for log in self.given if isinstance(log, str | PathLike)])
@@ -39,13 +40,16 @@ class Batch:
         ]
         self.logs = self.logs or [SAMPLE]
 
-    def is_new(self, log: Log, game: bytes) -> bool:
-        """`game` is its fingerprint."""
-        is_new = game not in self._games
-        if not is_new:
-            self.notes.append(f"{log_name(log)} is the same game as {self._games[game]}, and counts once.")
-        self._games.setdefault(game, log_name(log))
-        return is_new
+    def spare_copy(self, log: Log, trace: Trace) -> Log | None:
+        """If the game has come before, whichever of its two logs says less."""
+        for index, (earlier, known) in enumerate(self._games):
+            if trace.is_same_game(known):
+                kept, spare = (log, earlier) if trace.says_more(known) else (earlier, log)
+                self._games[index] = (log, trace) if kept is log else (earlier, known)
+                self.notes.append(f"{log_name(spare)} is the same game as {log_name(kept)}, and counts once.")
+                return spare
+        self._games.append((log, trace))
+        return None
 
     def skip(self, problem: str) -> None:
         self.skipped.append(problem)
@@ -57,17 +61,25 @@ class Batch:
     def analyses(self) -> Iterator[Analysis]:
         """One after another, in this process."""
         model, playbook = open_model_and_playbook(self.options)
+        held: dict[int, Analysis] = {}
+        # Which of a game's logs to use is known only once all have been read. Files are then read again.
         for log in _with_progress(self.logs, len(self.logs)):
             try:
                 analysis = Analysis.of(log if self.given else None, self.options, playbook, model)
             except PlayscribeError as error:
                 self.skip(str(error))
                 continue
-            if len(self.logs) == 1 or self.is_new(log, analysis.fingerprint):
-                self.notes += [
-                    f"{analysis.log}: {note}" if len(self.logs) > 1 else note for note in analysis.notes
-                ]
-                yield analysis
+            self.spare_copy(log, Trace.of(analysis.match))
+            if log is self.logs[-1] or not isinstance(log, Path) or log.is_fifo():
+                held[id(log)] = analysis
+        for log, _ in _with_progress(self._games, len(self._games)):
+            analysis = (
+                held.pop(id(log)) if id(log) in held else Analysis.of(log, self.options, playbook, model)
+            )
+            self.notes += [
+                f"{analysis.log}: {note}" if len(self.logs) > 1 else note for note in analysis.notes
+            ]
+            yield analysis
 
     def results(
         self,

@@ -5,7 +5,7 @@ Every change is a rename or a whole new file, under a lock: a kill at any moment
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from engine.errors import PlayscribeError, did_you_mean
 from engine.files import naming, write_whole
+from engine.match import club_of
 from grammar.outline import read_text
 from grammar.syntax import key_of
 from playbook.discovery.merging import merged
@@ -33,15 +34,12 @@ NAME = re.compile(r"[^\W\d][\w-]*")
 class Entry:
     path: Path
     text: str
+    season: Path  # the folder that holds the three kinds
+    status: str
 
     @property
     def names(self) -> list[str]:
         return [found[2] for found in HEADING.finditer(self.text)]
-
-    @property
-    def status(self) -> str:
-        """A file that a user put somewhere else in the store is their own, and so verified."""
-        return self.path.parent.name if self.path.parent.name in (CANDIDATES, REJECTED) else VERIFIED
 
 
 def renamed(text: str, name: str, title: str | None = None) -> str:
@@ -93,10 +91,23 @@ class Store:
         files = (
             path for path in (folder or self.root).rglob("[!.]*") if path.suffix.lower() in (SUFFIX, SHELVED)
         )
-        return [Entry(path, read_text(path)) for path in sorted(files) if path.is_file()]
+        return [self._entry(path) for path in sorted(files) if path.is_file()]
+
+    def _entry(self, path: Path) -> Entry:
+        """A file that a user put outside the three kinds of folder is their own, and so verified."""
+        folders = path.parents[: len(path.relative_to(self.root).parts) - 1]
+        kind = next((each for each in folders if each.name in (CANDIDATES, VERIFIED, REJECTED)), None)
+        status = (
+            REJECTED
+            if path.suffix.lower() == SHELVED
+            else CANDIDATES
+            if kind and kind.name == CANDIDATES
+            else VERIFIED
+        )
+        return Entry(path, read_text(path), kind.parent if kind else path.parent, status)
 
     def shelf(self, team: str, season: str = "") -> Path:
-        return self.root / (slug(team)[:80] or "team") / slug(season)[:40]
+        return self.root / (slug(club_of(team))[:80] or "team") / slug(season)[:40]
 
     def free_name(self, wanted: str) -> str:
         """One that no play in the store has, so that the whole store can be a playbook."""
@@ -111,25 +122,32 @@ class Store:
         return path
 
     def find(self, name: str) -> Entry:
-        known = {key_of(each): entry for entry in self.entries() for each in entry.names}
-        if key_of(name) not in known:
+        known = [(key_of(each), entry) for entry in self.entries() for each in entry.names]
+        found = [entry for key, entry in known if key == key_of(name)]
+        if not found:
+            hint = did_you_mean(key_of(name), dict(known))
+            raise PlayscribeError(f"{self.root}: there is no play `{name}`{hint}")
+        entry, *others = found
+        if others:
             raise PlayscribeError(
-                f"{self.root}: there is no play `{name}`{did_you_mean(key_of(name), known)}"
+                f"`{name}` is in both {entry.path} and {others[0].path}; rename one of them"
             )
-        entry = known[key_of(name)]
         if len(entry.names) > 1:
             raise PlayscribeError(f"{entry.path}: it holds other plays too; give `{name}` a file of its own")
         return entry
 
     def move(self, entry: Entry, status: str, stem: str | None = None) -> Path:
-        is_shelved = entry.path.parent.name in (CANDIDATES, VERIFIED, REJECTED)
-        season = entry.path.parent.parent if is_shelved else entry.path.parent
-        path = season / status / f"{stem or entry.path.stem}{SHELVED if status == REJECTED else SUFFIX}"
+        path = entry.season / status / f"{stem or entry.path.stem}{SHELVED if status == REJECTED else SUFFIX}"
         with naming(path):
             if path != entry.path and path.exists():
                 raise PlayscribeError("the file is there already; rename one of the two plays")
             path.parent.mkdir(exist_ok=True)
             return entry.path.rename(path)
+
+    def accept(self, entries: Sequence[Entry]) -> list[Path]:
+        for entry in entries:
+            load_playbook([entry.path], library=False)
+        return [self.move(entry, VERIFIED) for entry in entries]
 
     def rename(self, entry: Entry, name: str, title: str | None) -> Path:
         if not NAME.fullmatch(name) or len(name) > 100:
@@ -161,7 +179,7 @@ class Store:
             with naming(kept.path):
                 copy = kept.path.with_name(f"{former}{SHELVED}")
                 write_whole(copy, renamed(kept.text, former).encode())
-                self.move(Entry(copy, ""), REJECTED)
+                self.move(self._entry(copy), REJECTED)
                 trial.replace(kept.path)
         finally:
             trial.unlink(missing_ok=True)

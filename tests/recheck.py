@@ -352,7 +352,7 @@ class Recheck:
         )
 
     def is_link(self):
-        other = "from" if self.form == "loose" else "opponent"
+        other = "from" if "from" in self.who else "opponent"
         return (
             self.touches(other, self.a)
             and self.touches("player", self.b)
@@ -528,6 +528,8 @@ class Recheck:
     def is_lost(self):
         if self.form == "own_keeper":
             return self.touches("player", self.a) and self.match.players[self.who["player"]].keeper
+        if self.form == "overhit" and hypot(*self.moved()) < self.league.length / 6:
+            return False
         had_it = "player" not in self.who or self.touches("player", self.a)
         return had_it and self.touches("opponent", self.b) and self.side("opponent") != self.team
 

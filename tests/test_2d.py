@@ -58,3 +58,8 @@ def test_a_shoot_out_in_json_is_a_result_and_no_episode(tmp_path):
     last = json.dumps({"team": {"time": 40, **teams}})
     told = playscribe.explain(saved(tmp_path, path.read_text().replace("\n]", f",\n{last}\n]")), all=True)
     assert (told.score, told.shoot_out, len(told.episodes)) == ((0, 0), (3, 0), 1)
+
+
+def test_play_goes_on_where_no_half_time_is_stated_or_called(tmp_path):
+    game = playscribe.explain(Game("a6").wait(301).kick("a7").wait(1).save(tmp_path), all=True)
+    assert [a.to for e in game.episodes for a in e.actions if a.kind == "pass"] == ["7"]

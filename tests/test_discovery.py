@@ -95,12 +95,38 @@ def test_running_again_keeps_every_decision(games, found, store):
     assert seen["sting"] == 'The "sting"'
 
 
-def test_a_rejected_play_stays_away_in_another_season(games, found, store):
+def test_a_rejected_play_stays_away_in_another_season_and_edition(games, found, store, tmp_path):
     rejected = found[1].plays[0]
     Store(store).reject(rejected.play)
-    later = playscribe.discover(games, team="Ash", into=store, season="2027", library=False).plays
-    assert [play.title for play in later] == [play.title for play in found[1].plays[1:]]
+    logs = [tmp_path / log.name for log in sorted(games.iterdir())] + [
+        Planter(3).play(SECONDS).save(tmp_path, "new")
+    ]
+    for log in logs:
+        log.write_text(
+            (games / log.name if (games / log.name).exists() else log).read_text().replace("Ash", "Ash2027")
+        )
+    later = playscribe.discover(*logs, team="Ash", into=store, season="2027", library=False).plays
+    assert {Path(play.path).parent for play in later} == {store / "ash/2027/candidates"}
+    assert rejected.title not in [play.title for play in later]
     assert playscribe.check(store).mistakes == ()
+
+
+def test_the_same_logs_under_another_season_add_nothing(games, store):
+    assert playscribe.discover(games, team="Ash", into=store, season="spring", library=False).plays == ()
+
+
+def test_files_that_a_user_moved_copied_or_broke(found, store):
+    moved, copied, broken = (path_of(store, play.play) for play in found[1].plays[:3])
+    (moved.parent / "sorted").mkdir()
+    moved.rename(moved.parent / "sorted" / moved.name)
+    shutil.copy(copied, copied.with_name("copy.play"))
+    broken.write_text(broken.read_text() + "    nonsense here\n")
+    with pytest.raises(PlayscribeError, match="is in both"):
+        Store(store).reject(copied.stem)
+    with pytest.raises(PlayscribeError, match=broken.name):
+        Store(store).accept(broken.stem)
+    assert {each.status for each in Store(store).list().plays} == {"candidates"}
+    assert Path(Store(store).accept(moved.stem).plays[0].path).parent == store / "ash/2026/verified"
 
 
 def test_merging_widens_a_play_and_loses_neither(found, store):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 import os
 import shutil
 import signal
@@ -64,11 +65,21 @@ def test_a_real_folder_counts_each_game_once_and_skips_a_bad_file(games, run, tm
     (folder / "game1.rcl").write_text("0,0\t(referee kick_off_l)\n")
     (folder / "notes.txt").write_text("They like the left.\n")
     (folder / "broken.rcg.gz").write_bytes(b"\x1f\x8b nonsense")
+    (folder / "cut.csv.xz").write_bytes(lzma.compress(b"time,team,player,x,y\n" * 99)[:40])
+    (folder / "a-part.rcg").write_text("".join((folder / "game2.rcg").read_text().splitlines(True)[:700]))
     done = run("scout", folder, "--team", "ASH", "--json")
     assert (done.returncode, json.loads(done.stdout)["games"]) == (3, 4)
     assert "broken.rcg.gz" in done.stderr
+    assert "cut.csv.xz" in done.stderr
+    assert len(playscribe.episodes(folder).episodes) == len(playscribe.episodes(games).episodes)
     assert "Traceback" not in done.stderr
     assert json.loads(done.stdout)["ratios"][0]["text"] == playscribe.scout(games, team="Ash").ratios[0].text
+
+
+def test_a_games_table_in_another_folder_is_the_same_game(shared, tmp_path):
+    log = shared / "data/rcss2d/real/HELIOS2024_4-vs-RoboCIn_1.rcg.gz"
+    table = shutil.copy(log.with_name("HELIOS2024_4-vs-RoboCIn_1.tracking.csv.xz"), tmp_path)
+    assert playscribe.scout(table, log, team="helios").games == 1
 
 
 def test_a_pattern_and_a_team_with_several_names(games, tmp_path):

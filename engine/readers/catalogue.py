@@ -8,7 +8,7 @@ from glob import glob
 from pathlib import Path
 
 from engine.errors import PlayscribeError
-from engine.files import naming
+from engine.files import LogFile, naming
 from engine.readers.formats import FORMATS, TABLE
 from engine.readers.locate import listing, locate, natural_order
 
@@ -17,6 +17,7 @@ COMPANION = re.compile(
     rf"(?i)\.(rcl|md|txt|toml|play|ply|(intentions|event|player_types)\.csv){PACKED}|^licen[cs]e"
 )
 GAME_2D = re.compile(rf"(?i)\.(rcg|tracking\.csv){PACKED}")
+DATA = re.compile(rf"(?i)^[^.].*\.(csv|tsv|jsonl?|xml|dat|mat|zip|parquet){PACKED}")
 # In a file's or a folder's name, and in a provider's metadata.
 NAMED_DATE = re.compile(
     r"(?<!\d)((?:19|20)\d\d)[-_.]?(?:0[1-9]|1[0-2])[-_.]?(?:[0-2]\d|3[01])(?:\d{4}|\d{6})?(?!\d)"
@@ -55,7 +56,7 @@ def _kind(path: Path) -> str | None:
 
 def _main_file(log: Path) -> Path:
     """The same for every file of a provider's log."""
-    if log.is_file() and not GAME_2D.search(log.name):
+    if log.exists() and not log.is_fifo() and not GAME_2D.search(log.name):
         with suppress(PlayscribeError), naming(log):
             return next(iter(locate(log)[1].roles.values()))[0].path.resolve()
     return log.resolve()
@@ -69,19 +70,29 @@ def _in_tree(top: Path) -> Iterator[Path]:
         yield from sorted(by_name, key=lambda path: natural_order(path.name))
         with naming(folder):
             files = listing(Path(folder), skip=lambda name: bool(GAME_2D.search(name)))
-        parts = [kind.parts[0] for kind in FORMATS]
-        logs = [
-            file.path
-            for file in files
-            if file.head and any(part.fits(file.head, file.path) for part in parts)
-        ]
-        others = [part for kind in FORMATS for part in kind.parts[1:]]
-        for file in files:
-            is_table = TABLE.parts[0].fits(file.head, file.path) and not COMPANION.search(file.path.name)
-            if file.path in logs or (
-                is_table and not any(part.fits(file.head, file.path) for part in others)
-            ):
-                yield file.path
+        readable = {file.path.name for file in files}
+        broken = [Path(folder, name) for name in sorted(names) if name not in readable and DATA.search(name)]
+        yield from (path for path in broken if path not in by_name and not COMPANION.search(path.name))
+        logs = list(_among(files))
+        # A provider's files have the same names for every game, so their folder names it.
+        is_one_game = len(files) > 1 and not by_name and len({_main_file(log) for log in logs}) == 1
+        yield from (
+            [Path(folder)]
+            if is_one_game
+            and _main_file(Path(folder)) == _main_file(logs[0])
+            and _kind(logs[0]) != TABLE.name
+            else logs
+        )
+
+
+def _among(files: Sequence[LogFile]) -> Iterator[Path]:
+    others = [part for kind in FORMATS for part in kind.parts[1:]]
+    for file in (file for file in files if file.head):
+        is_table = TABLE.parts[0].fits(file.head, file.path) and not COMPANION.search(file.path.name)
+        if any(kind.parts[0].fits(file.head, file.path) for kind in FORMATS) or (
+            is_table and not any(part.fits(file.head, file.path) for part in others)
+        ):
+            yield file.path
 
 
 def year_of(log: Path) -> str | None:

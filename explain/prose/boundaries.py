@@ -6,7 +6,7 @@ from engine.actions import Action, is_duel
 from engine.arrays import norm
 from engine.vocabulary import ActionKind, Opening, Outcome
 from explain.prose.claims import Claim
-from explain.prose.on_ball import LONG, pass_type, place
+from explain.prose.on_ball import LONG, WORTH_MEASURING, pass_type, place
 from explain.prose.viewpoint import Viewpoint
 
 WAYS_TO_WIN = (ActionKind.INTERCEPTION, ActionKind.TACKLE, ActionKind.SAVE, ActionKind.BLOCK)
@@ -139,6 +139,8 @@ def _loss(view: Viewpoint) -> Claim:
     loser = episode.holds[-1]
     cleared = any(action.start == loser.last for action in episode.own(ActionKind.CLEARANCE))
     form = "cleared" if cleared else "tackled" if is_duel(view.match, winner, loser) else "loose"
+    is_far = norm(view.ball(winner.first) - view.ball(loser.last)) >= view.league.scaled(WORTH_MEASURING)
+    form = "overhit" if form == "loose" and is_far else form
     why = _crowded(view, winner.first, "ball") if form == "tackled" else None
     return view.claim(
         f"lost.{form}", loser.last, winner.first, players | {"player": loser.player}, place=where, why=why

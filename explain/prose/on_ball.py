@@ -110,9 +110,10 @@ def completed_pass(view: Viewpoint, action: Action, where: Claim | None) -> Clai
     )
 
 
-def assist(view: Viewpoint, action: Action) -> Claim:
+def assist(view: Viewpoint, action: Action) -> Claim | None:
     """The last pass, where a play's own words have not said how it was played."""
-    return replace(completed_pass(view, action, None), form="last")
+    told = completed_pass(view, action, None)
+    return None if told.form in ("short", "plain") else replace(told, form="last")
 
 
 def carry(view: Viewpoint, action: Action) -> Claim:
@@ -175,6 +176,7 @@ def passing(view: Viewpoint, passes: Sequence[Action], form: str, where: Claim |
             place=where,
         )
     form = "many" if form == "took" and len(passes) > SPELLED else form
+    form = "played" if first.player == last.to and not way else form
     players = {} if form == "played" else {"to": last.to}
     figures = {"count": len(passes)}
     return view.claim(

@@ -110,6 +110,10 @@ def _decisive(
     episode, league = view.episode, view.league
     if not came_to_something and (episode.end - episode.start < A_MOVE or episode.outcome is Outcome.OFFSIDE):
         return None, None
+    # What came long before the ball reached the box did not get it there.
+    frames = [episode.start, *episode.touch_frames]
+    entries = np.array(frames)[league.in_box(view.ball(frames))]
+    earliest = entries[0] - BUILD_UP if len(entries) and not shot else 0
     candidates = []
     for action in episode.own(ActionKind.PASS, ActionKind.DRIBBLE):
         if not action.completed or (shot and not 0 <= shot.start - action.end <= BUILD_UP):
@@ -120,7 +124,7 @@ def _decisive(
             view.ball(action.end)
         )
         is_measured = view.trust < Trust.FULL and came_to_something and ground >= league.scaled(GROUND)
-        if (is_rated and is_forward) or is_measured:
+        if ((is_rated and is_forward) or is_measured) and action.end >= earliest:
             merit = ground / league.length + beaten(view, action) / (league.team_size - 1) / 2
             merit = merit / 2 + _lasting_gain(view, action) if view.trust is Trust.FULL else merit
             candidates.append((merit, action, rise if is_rated else None))

@@ -28,11 +28,12 @@ class Story:
     plan: Plan
     spans: Sequence[IntentionSpan]
     _last_place: Claim | None = None
+    _last_told: Action | None = None
     _links: set[int] = field(default_factory=set)
 
     def sentences(self) -> list[Claim]:
         view, plan, depth = self.view, self.plan, self.view.angle.depth
-        is_short = len(view.moves) <= 2 or not any(self._stands_out(move) for move in view.moves)
+        is_short = len(view.moves) == 1 or not any(self._stands_out(move) for move in view.moves)
         if plan.is_dull and is_short and depth < Depth.DETAIL and view.followed is None:
             why = (
                 self._option(boundaries.ending_pass(view))
@@ -80,9 +81,7 @@ class Story:
         if len(passes) > 1:
             middle: Claim | None = on_ball.passing(view, passes, "played", None)
         elif moves:
-            middle = self._move(
-                ([m for m in moves if self._stands_out(m)] or passes or moves)[-1], placed=False
-            )
+            middle = self._move((passes or moves)[-1], placed=False)
         else:
             middle = self._long_hold(view.episode.own_holds[-1].last) if view.episode.own_holds else None
         form = ("lost" if view.episode.is_lost else "stopped") + ("_after" if middle else "")
@@ -205,10 +204,10 @@ class Story:
                 yield from self._decided(lead.said(self.view, play), within)
                 last, is_told = (
                     within[-1],
-                    len(within) == 1 or (within[-1] is self.plan.key_action and self.plan.is_key_decisive),
+                    len(within) == 1 or (self.plan.key_action in within and self.plan.is_key_decisive),
                 )
                 if self.plan.shot and last.to == self.plan.shot.player and last is moves[-1] and not is_told:
-                    yield on_ball.assist(self.view, last)
+                    yield from filter(None, [on_ball.assist(self.view, last)])
             else:
                 yield from self._decided(self._move(move), [move])
         yield from self._passing(skipped)
@@ -232,7 +231,10 @@ class Story:
         yield self._with_intentions(key, claim) if is_all or not plan.is_key_decisive else claim
         if plan.is_key_decisive:
             turn = self._turning_point(key, is_all)
-            yield turn if is_all else self._with_intentions(key, turn)
+            if key is not actions[-1] and turn.form == ActionKind.PASS:
+                yield replace(turn, form="earlier")
+            else:
+                yield turn if is_all else self._with_intentions(key, turn)
 
     def _turning_point(self, key: Action, was_told: bool) -> Claim:
         view, point = self.view, self.plan.turning_point
@@ -287,7 +289,7 @@ class Story:
         return joined(form, main=claim, one=one, other_one=other) if one else claim
 
     def _move(self, action: Action, placed: bool = True) -> Claim:
-        view = self.view
+        view, self._last_told = self.view, action
         if action.kind is ActionKind.SHOT:
             return on_ball.shot(view, action)
         if action.kind is ActionKind.PASS and action.to is None:
@@ -307,7 +309,15 @@ class Story:
     def _link(self, player: int, moment: int) -> Iterator[Claim]:
         if (link := on_ball.link(self.view, player, moment)) and link.end not in self._links:
             self._links.add(link.end)
-            yield link
+            # A kick that went astray or was blocked has been told, so only the rest is news.
+            kick = self._last_told
+            is_told = (
+                kick
+                and kick.kind is not ActionKind.DRIBBLE
+                and not kick.completed
+                and kick.start <= link.start <= kick.end + on_ball.FIRST_TIME
+            )
+            yield replace(link, form="fell") if is_told else link
 
     def _long_hold(self, last: int) -> Claim | None:
         """The hold that ended in that frame, if the ball was kept for long without getting anywhere."""

@@ -125,7 +125,9 @@ def _elided(text: str) -> str:
     """`6 won it, and 6 ran` and `found 6, and 6 ran` each name the player once."""
     text = re.sub(f"({MARK.pattern}), and \\1 (?!and )", r"\1, who ", text, count=1)
     subject = MARK.match(text)
-    first, link, rest = text.partition(f", and {subject[0]} ") if subject else (text, "", "")
+    first, link, rest = (
+        text.partition(f", and {subject[0]} ") if subject and not subject[2] else (text, "", "")
+    )
     return f"{first} and {rest}" if link and " and " not in first and not rest.startswith("and ") else text
 
 
@@ -138,7 +140,7 @@ def _run_on(before: Sentence, after: Sentence) -> list[Sentence]:
     if not (subject and is_simple and len(both.split()) <= LONGEST_JOIN and ", who " not in both):
         return [before, after]
     rest, mark = after.text.removeprefix(f"{subject[0]} "), _mark(int(subject[1]))
-    if rest == after.text or rest.startswith("and ") or subject[2] == "scorer":
+    if rest == after.text or rest.startswith("and ") or subject[2]:
         return [before, after]
     if before.text.endswith(mark):
         return [Sentence(f"{before.text}, who {rest}", before.claims + after.claims)]

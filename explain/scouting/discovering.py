@@ -2,13 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import numpy as np
 
 from engine.errors import PlayscribeError, printable
+from engine.match import club_of
 from engine.readers import log_name
 from explain.analysis import Analysis
 from explain.batch import Batch
@@ -50,7 +51,9 @@ def look_for(analysis: Analysis, texts: Sequence[str]) -> tuple[Seen, ...]:
     return sightings_in(analysis.with_playbook(playbook_of(texts)))
 
 
-def discover(batch: Batch, games: Sequence[Game], stored: Sequence[str] = ()) -> tuple[list[Found], int]:
+def discover(
+    batch: Batch, games: Sequence[Game], stored: Sequence[str] = (), marks: Container[str] = ()
+) -> tuple[list[Found], int]:
     """The new plays, best first, and how many others are known. `stored` are the texts of the store's own."""
     games = [game for game in games if game.is_studied]
     proposals = propose(*(Legs.joined([game.legs(own) for game in games]) for own in (True, False)))[:MOST]
@@ -67,7 +70,6 @@ def discover(batch: Batch, games: Sequence[Game], stored: Sequence[str] = ()) ->
     own = by_play((game, each) for game, each in pairs if each.team == game.side)
     known = [*by_play((game, each) for game in games for each in game.seen()).values()]
     known += [sightings for name, sightings in own.items() if name.startswith("old_")]
-    marks = {mark for text in stored for mark in MARK.findall(text)}
     found: list[Found] = []
     already = 0
     for index, (proposal, writer, text) in enumerate(zip(proposals, writers, texts, strict=True)):
@@ -118,6 +120,11 @@ def from_episode(analysis: Analysis, game: Game, number: int) -> Found:
     return Found(writer, text, own, 0)
 
 
+def marks_in(store: Store | None) -> set[str]:
+    """Under any team and season: the same logs give the same marks, however they were filed."""
+    return {mark for entry in store.entries() for mark in MARK.findall(entry.text)} if store else set()
+
+
 def stored_texts(store: Store, team: str, season: str) -> list[str]:
     """Those of a season, and all that were ever rejected for the team. A mistake in one stops everything."""
     shelf = store.shelf(team, season)
@@ -137,7 +144,7 @@ def publish(
     taken: set[str] = set()
     for each in found:
         report = report_play(each.own)
-        stem = slug(f"{team[:30]} {report.title}")
+        stem = slug(f"{club_of(team)[:30]} {report.title}")
         stem = stem if stem[0].isalpha() else f"team_{stem}"
         name = store.free_name(stem) if store else unused_name(stem, taken)
         taken.add(name)

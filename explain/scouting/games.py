@@ -1,13 +1,13 @@
 """One team's games among many logs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from re import search
 
 from engine.errors import PlayscribeError
-from engine.match import sides_called
+from engine.match import club_of, sides_called
 from engine.readers import log_name
 from engine.readers.catalogue import year_of
 from explain.batch import Batch
@@ -55,27 +55,23 @@ class Game:
         return Example(log_name(self.log), int(episode), float(time))
 
 
-def records(batch: Batch) -> Iterator[tuple[Log, GameRecord]]:
-    return (
-        (log, record)
-        for log, record in batch.results(GameRecord, record_game)
-        if batch.is_new(log, record.fingerprint)
-    )
-
-
 def games_of(
     batch: Batch, team: str, look: Callable[[Log, GameRecord], None] = lambda *_: None
 ) -> list[Game]:
     """`look` sees every game whole, the other teams' too."""
     games: list[Game] = []
     present: dict[str, None] = {}
-    for log, record in records(batch):
+    for log, record in batch.results(GameRecord, record_game):
+        spare = batch.spare_copy(log, record.trace)
+        if spare is log:
+            continue
+        games = [game for game in games if game.log is not spare]
         look(log, record)
         present |= dict.fromkeys(record.teams)
         games += [Game(log, record, side) for side in sides_called(record.teams, team)]
         # Which games are studied must not depend on their order, nor memory on their number.
         studied = [game for game in games if game.is_studied]
-        for game in sorted(studied, key=lambda game: game.record.fingerprint)[STUDIED:]:
+        for game in sorted(studied, key=lambda game: game.record.trace.fingerprint)[STUDIED:]:
             legs = game.record.legs
             bare = replace(legs, places=legs.places[..., :0].copy(), squads=legs.squads[..., :0].copy())
             game.record = replace(game.record, legs=bare)
@@ -90,10 +86,17 @@ def games_of(
     batch.notes += dict.fromkeys(
         note for game in games for note in game.record.notes if note not in batch.notes
     )
+    if cut := sum(not game.record.is_finished for game in games):
+        batch.notes.append(
+            f"{cut} of the {len(games)} logs end before full time; their scores are as they stood."
+        )
+    if len({id(game.log) for game in games}) < len(games):
+        batch.notes.append("A game in which the team is on both sides counts once for each.")
     return games
 
 
-def team_name(games: Sequence[Game], asked: str) -> str:
-    """As the logs spell it, unless it goes by several names."""
-    names = {game.name.casefold(): game.name for game in reversed(games)}
-    return next(iter(names.values())) if len(names) == 1 else asked
+def team_name(games: Sequence[Game]) -> str:
+    """As the logs spell it, and without the year if that differs."""
+    names = Counter(game.name for game in games)
+    commonest = min(names, key=lambda name: (-names[name], name))
+    return commonest if len({name.casefold() for name in names}) == 1 else club_of(commonest)

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.readers import log_name
+from explain.identity import Trace
 from explain.options import Log
 from explain.scouting.games import Game
 from explain.scouting.records import GameRecord, Seen
@@ -18,7 +19,8 @@ from playbook.geometry import length
 
 NEARBY = 12.0  # metres on a full-size pitch
 OTHER_START = 0.05  # the weight of a moment that is another kind of restart, or none
-PRIOR = 10.0  # moments' worth of weight for the overall frequencies
+# Moments' worth of weight for the overall frequencies, which say little of a restart.
+PRIOR, RESTART_PRIOR = 10.0, 1.5
 SCORED = 1500  # moments, evenly taken
 SIMILAR = 5
 
@@ -63,17 +65,18 @@ class Habits:
         near = 1 if folded is None else np.exp(-0.5 * (length(self.places - folded) / NEARBY) ** 2)
         return np.asarray(near * np.where(self.restarts == restart, 1, OTHER_START * (restart < 0)))
 
-    def odds(self, weights: Floats, known: Floats) -> tuple[Floats, Floats]:
+    def odds(self, weights: Floats, known: Floats, restart: int) -> tuple[Floats, Floats]:
         """Here, and overall. `known` is 1 for the moments that may be learnt from."""
         counts, nearby = (
             np.bincount(self.labels, each, len(self.plays)) for each in (known, weights * known)
         )
         overall = (counts + 0.5) / (counts + 0.5).sum()
-        return (nearby + PRIOR * overall) / (nearby.sum() + PRIOR), overall
+        prior = PRIOR if restart < 0 else RESTART_PRIOR
+        return (nearby + prior * overall) / (nearby.sum() + prior), overall
 
     def predict(self, place: complex | None, restart: int) -> tuple[list[NextPlay], int]:
         weights = self.weights(place, restart)
-        odds = zip(self.plays, *self.odds(weights, np.ones(len(weights))), strict=True)
+        odds = zip(self.plays, *self.odds(weights, np.ones(len(weights)), restart), strict=True)
         plays = [
             NextPlay(*play, round(float(here), 3), round(float(overall), 3)) for play, here, overall in odds
         ]
@@ -89,7 +92,9 @@ class Habits:
             losses.append(
                 [
                     -np.log(each[self.labels[row]])
-                    for each in self.odds(weights, 1.0 * (self.games != self.games[row]))
+                    for each in self.odds(
+                        weights, 1.0 * (self.games != self.games[row]), int(self.restarts[row])
+                    )
                 ]
             )
         ours, overall = np.mean(losses, axis=0).round(3).tolist()
@@ -101,13 +106,13 @@ class Lookalikes:
     """The kicks most like one, in other games, as the games go by."""
 
     moment: Legs  # one row
-    own_game: bytes
+    own_game: Trace
     league: str
     found: list[SimilarMoment] = field(default_factory=list)
 
     def look(self, log: Log, record: GameRecord) -> None:
         legs = record.legs
-        if record.fingerprint == self.own_game or record.league != self.league or not len(legs):
+        if record.trace.is_same_game(self.own_game) or record.league != self.league or not len(legs):
             return
         distances = np.fmin(*(self._distances(legs, is_mirrored) for is_mirrored in (False, True)))
         order = [row for row in np.argsort(distances).tolist() if np.isfinite(distances[row])]

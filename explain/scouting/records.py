@@ -11,6 +11,7 @@ from engine.situation.formations import When
 from engine.situation.phases import PHASES
 from engine.vocabulary import ActionKind, Outcome, Phase
 from explain.analysis import Analysis
+from explain.identity import Trace
 from explain.matching import report_sighting
 from playbook.discovery.legs import Kind, Legs, find_legs
 from playbook.geometry import length
@@ -59,7 +60,8 @@ class Seen:
 
 @dataclass(frozen=True)
 class GameRecord:
-    fingerprint: bytes
+    trace: Trace
+    is_finished: bool
     league: str
     teams: tuple[str, str]
     score: tuple[int, int]
@@ -79,7 +81,8 @@ def record_game(analysis: Analysis) -> GameRecord:
     labels = tuple(player.label if player.identified else "" for player in match.players)
     possessions = tuple(_possession(analysis, episode) for episode in timeline.episodes)
     return GameRecord(
-        fingerprint=analysis.fingerprint,
+        trace=Trace.of(match),
+        is_finished=match.finished,
         league=match.league.name,
         teams=match.teams,
         score=match.score,

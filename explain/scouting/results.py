@@ -41,7 +41,7 @@ class Finding:
 
     def as_advice(self) -> str:
         doubt = ", thin" if self.thin else ", may be chance" * self.may_be_chance
-        return f"{self.text} ({many(self.sample, 'case')}{doubt})"
+        return f"{self.text} (a sample of {self.sample}{doubt})"
 
 
 def spread(examples: Iterable[Example]) -> tuple[Example, ...]:
@@ -109,7 +109,7 @@ def _section(title: str, parts: Iterable[object]) -> Iterator[RenderableType]:
 
 
 def many(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{('es' if noun.endswith('s') else 's') * (count != 1)}"
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,9 @@ def set_pieces(games: Sequence[Game]) -> Iterator[Finding]:
         plays = by_play(
             (g, s) for g in games for s in g.seen() if (id(g), s.episode) in first and s.is_set_piece
         )
-        habits = [f"{count} {way}" for way, count in ways.most_common(2) if way]
+        del ways[""]
+        habits = [f"{count} {way}" for way, count in ways.most_common(2)]
+        habits += [f"only {ways.total()} could be followed"] * (4 * ways.total() < 3 * len(taken))
         habits += [
             f"{called(who)} {verb} {count}"
             for verb, players in (("took", takers), ("received", targets))
@@ -154,12 +156,12 @@ def passing_network(games: Sequence[Game]) -> tuple[Link, ...]:
 def key_players(games: Sequence[Game]) -> Iterator[Finding]:
     passes = list(_passes(games))
     for hub, count in Counter(player for each in passes for player in each[:2]).most_common(1):
-        text = f"{called(hub)} is the hub, and gave or got {count} of their {len(passes)} passes."
+        text = f"{called(hub)} is the hub, and gave or got {count} of their {many(len(passes), 'pass')}."
         yield finding(
             "hub", text, len(passes), (each[2] for each in passes if hub in each[:2]), player=hub, count=count
         )
     for (passer, receiver), count in Counter(each[:2] for each in passes).most_common(1):
-        text = f"The busiest link is {called(passer)} to {called(receiver)}: {count} passes."
+        text = f"The busiest link is {called(passer)} to {called(receiver)}: {many(count, 'pass')}."
         yield finding(
             "link",
             text,
@@ -170,7 +172,7 @@ def key_players(games: Sequence[Game]) -> Iterator[Finding]:
         )
     last = [each for each in passes if each[3]]
     for maker, count in Counter(each[0] for each in last).most_common(1):
-        text = f"{called(maker)} played {count} of the {len(last)} passes that set up a shot."
+        text = f"{called(maker)} played {count} of the {many(len(last), 'pass')} that set up a shot."
         yield finding(
             "maker",
             text,
@@ -185,7 +187,7 @@ def key_players(games: Sequence[Game]) -> Iterator[Finding]:
         for row in np.flatnonzero(legs.kind == Kind.SHOT).tolist()
     ]
     for shooter, count in Counter(player for player, _ in shots if player).most_common(1):
-        text = f"{called(shooter)} took {count} of their {len(shots)} shots."
+        text = f"{called(shooter)} took {count} of their {many(len(shots), 'shot')}."
         yield finding(
             "shooter",
             text,
@@ -209,7 +211,9 @@ def pressing(games: Sequence[Game]) -> Iterator[Finding]:
         text = f"They pressed {share:.0%} of the {kicks} kicks that opponents made in their own half."
         yield finding("pressing", text, kicks, examples(high), share=share)
     if won:
-        text = f"Of {len(won)} balls won in open play, {len(high)} were in the opponents' half"
+        text = (
+            f"Of {many(len(won), 'ball')} won in open play, {len(high) or 'none'} came in the opponents' half"
+        )
         text += f"; {sum(each.shot for _, each in high)} of those led to a shot." if high else "."
         yield finding(
             "regains",
@@ -221,7 +225,7 @@ def pressing(games: Sequence[Game]) -> Iterator[Finding]:
     height, samples = mean_figure(games, "line_height")
     if samples:
         count = len(possessions(games, own=False))
-        text = f"Their last defender stood {height:.0f} m from the goal line, averaged over {count} attacks."
+        text = f"Over {many(count, 'attack')}, their last defender stood a mean {height:.0f} m from goal."
         yield finding("line", text, count, examples(possessions(games, own=False)), metres=height)
 
 
@@ -243,7 +247,7 @@ def ratios(games: Sequence[Game]) -> Iterator[Finding]:
             )
             yield finding(
                 subject,
-                f"Of {whose} {len(chosen)} possessions, {reached}.",
+                f"Of {whose} {many(len(chosen), 'possession')}, {reached}.",
                 len(chosen),
                 examples(best),
                 **shares,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ from explain.scouting.results import (
     NewPlay,
     Prediction,
     Scouting,
+    many,
 )
 from explain.scouting.weak_spots import advise, weak_spots
 from playbook.discovery.legs import NO_RESTART, OPENINGS
@@ -36,7 +38,7 @@ SITUATIONS = [opening for opening in Opening if opening is not Opening.TURNOVER]
 
 def scout_team(batch: Batch, asked: str) -> Scouting:
     games = games_of(batch, asked)
-    team, seasons = team_name(games, asked), sorted({game.season for game in games})
+    team, seasons = team_name(games), sorted({game.season for game in games})
     found, _ = discovering.discover(batch, games)
     new = tuple(
         discovering.publish(found, team, ", ".join(seasons), sum(game.is_studied for game in games), None)
@@ -83,7 +85,7 @@ def discover_plays(
     if asked is None:
         raise PlayscribeError("say whose plays to look for with --team, or give one --episode")
     games = games_of(batch, asked)
-    team, seasons = team_name(games, asked), dict[str, list[Game]]()
+    team, seasons = team_name(games), dict[str, list[Game]]()
     for game in (game for game in games if game.is_studied):
         seasons.setdefault(season or game.season, []).append(game)
     plays: list[NewPlay] = []
@@ -91,7 +93,10 @@ def discover_plays(
     with open_store(Path(into), create=True) if into else nullcontext() as store:
         for name, its_games in sorted(seasons.items()):
             found, already = discovering.discover(
-                batch, its_games, discovering.stored_texts(store, team, name) if store else ()
+                batch,
+                its_games,
+                discovering.stored_texts(store, team, name) if store else (),
+                discovering.marks_in(store),
             )
             plays += discovering.publish(found, team, name, len(its_games), store)
             known += already
@@ -112,9 +117,7 @@ def _discover_episode(
         raise PlayscribeError(f"{analysis.log}: episode {number} is {game.name}'s")
     found, season = discovering.from_episode(analysis, game, number), season or game.season
     with open_store(Path(into), create=True) if into else nullcontext() as store:
-        is_known = store is not None and any(
-            found.mark in entry.text for entry in store.entries(store.shelf(game.name))
-        )
+        is_known = found.mark in discovering.marks_in(store)
         plays = tuple(discovering.publish([] if is_known else [found], game.name, season, 1, store))
     return Discovery(game.name, 1, plays, int(is_known), tuple(batch.notes), ())
 
@@ -135,7 +138,7 @@ def compare_teams(
     first, second = (Batch(each, options, scheduler) for each in (logs, with_logs or logs))
     asked = team, other or team
     sides = games_of(first, asked[0]), games_of(second, asked[1])
-    names = [team_name(games, name) for games, name in zip(sides, asked, strict=True)]
+    names = [team_name(games) for games in sides]
     seasons = [", ".join(sorted({game.season for game in games})) for games in sides]
     if names[0] == names[1]:
         names = [
@@ -149,6 +152,8 @@ def compare_teams(
     few = ["With under three games on a side, only a large difference can be told from noise."] * (
         min(map(len, sides)) < style.FEW_GAMES
     )
+    both = sum(a.side == b.side and a.record.trace.is_same_game(b.record.trace) for a, b in product(*sides))
+    few += [f"The two sets have {many(both, 'game')} in common, which hides differences."] * bool(both)
     return Comparison(
         (names[0], names[1]),
         (len(sides[0]), len(sides[1])),
@@ -206,7 +211,7 @@ def _from_moment(batch: Batch, asked: str, log: Log, at: str | float, period: in
         )
     kick = legs.take(np.abs(legs.time - parse_clock(at)).argmin(keepdims=True))
     words = f"with the ball as {analysis.match.teams[episode.team]} had it at {format_clock(kick.time[0])}"
-    lookalikes = Lookalikes(kick, record.fingerprint, record.league)
+    lookalikes = Lookalikes(kick, record.trace, record.league)
     return _predict(batch, asked, complex(kick.origin[0]), int(kick.restart[0]), words, lookalikes)
 
 
@@ -215,17 +220,23 @@ def _predict(
 ) -> Prediction:
     games = games_of(batch, asked, lookalikes.look) if lookalikes else games_of(batch, asked)
     # The game that a moment comes from would give its own answer away.
-    others = [game for game in games if not lookalikes or game.record.fingerprint != lookalikes.own_game]
+    others = [
+        game for game in games if not lookalikes or not game.record.trace.is_same_game(lookalikes.own_game)
+    ]
     if not others:
         raise PlayscribeError(
             f"there is no game of {asked}'s to learn from but the one that the moment is in"
         )
     habits = Habits.of(others)
+    if not len(habits.labels):
+        raise PlayscribeError(
+            f"{team_name(games)} never passed or shot in these logs, so nothing can be predicted"
+        )
     plays, sample = habits.predict(place, restart)
     ours, overall = habits.log_losses()
     similar = tuple(lookalikes.found) if lookalikes else ()
     return Prediction(
-        team_name(games, asked),
+        team_name(games),
         words,
         sample,
         tuple(plays),

@@ -16,8 +16,8 @@ from playbook.discovery.legs import AT_END, AT_KICK, KICKERS, NO_RESTART, OPENIN
 from playbook.discovery.mining import Routine, mirrored
 from playbook.geometry import length
 
-SPREAD = 3.0  # standard deviations on each side
-LEAST_ROOM = 3.5  # metres on each side, on a full-size pitch
+SPREAD = 3.5  # standard deviations on each side
+LEAST_ROOM = 4.5  # metres on each side, on a full-size pitch
 CARRY = 10.0  # metres; a longer one says where the next kick is from
 RUN = 7.0
 MOSTLY, OFTEN = 0.85, 0.7
@@ -188,12 +188,13 @@ def _spread(places: Places) -> float:
 
 def _box(places: Places, pooled: float, most: float) -> Box:
     """A few instances say little about a spread, so each is drawn towards the whole routine's."""
-    halves = []
-    for axis in (places.real, places.imag):
-        deviation = np.sqrt((np.nanvar(axis) * len(axis) + 6 * pooled**2) / (len(axis) + 5))
-        covering = np.nanquantile(np.abs(axis - np.nanmean(axis)), 0.95) + 1
-        halves.append(max(min(SPREAD * deviation, most), covering, LEAST_ROOM))
-    return Box(complex(np.nanmean(places)), complex(*halves))
+    places = places[np.isfinite(places)]
+    centre = places.mean() if len(places) else complex(np.nan, np.nan)
+    offsets = np.abs(np.stack([(places - centre).real, (places - centre).imag]))
+    deviations = np.sqrt((np.square(offsets).sum(axis=1) + 6 * pooled**2) / (len(places) + 5))
+    covering = np.sort(offsets)[:, int(0.95 * len(places) - 0.5)] + 1 if len(places) else 0
+    halves = np.maximum(np.minimum(SPREAD * deviations, most), np.maximum(covering, LEAST_ROOM))
+    return Box(complex(centre), complex(*halves))
 
 
 def _roles(players: Ints) -> list[int | None]:
@@ -267,16 +268,18 @@ def _extras(
 
 def _regulars(starts: Places, ends: Places, share: float) -> Iterator[Extra]:
     """From `(member, slot)` places: each player of the first few members with a like in that share."""
-    for start, end in zip(starts[:4].ravel(), ends[:4].ravel(), strict=True):
+    both = np.stack([starts, ends], axis=2)
+    for start, end in both[:4][np.isfinite(starts[:4])]:
         for runs in (True, False) if abs(end - start) >= RUN else (False,):
-            model, ways = np.array([start, end][: 1 + runs]), np.stack([starts, ends][: 1 + runs], axis=2)
+            model, ways = np.array([start, end][: 1 + runs]), both[..., : 1 + runs]
             for _ in range(2):  # the second time, from the middle of those found
-                misses = np.nan_to_num(length(ways - model).max(axis=2), nan=np.inf)
+                misses = np.fmin(length(ways - model).max(axis=2), np.inf)
                 found = misses.min(axis=1) <= ALIKE
                 fitted = ways[found, misses.argmin(axis=1)[found]]
                 model = fitted.mean(axis=0) if found.any() else model
             if found.mean() >= share and (not runs or abs(model[1] - model[0]) >= RUN):
-                boxes = [_box(places, _spread(fitted), ALIKE) for places in fitted.T]
+                spread = _spread(fitted)
+                boxes = [_box(places, spread, ALIKE) for places in fitted.T]
                 yield Extra(boxes[0], boxes[1] if runs else None)
 
 

@@ -186,6 +186,9 @@ class Writer:
         if draft.is_trap:
             return f"A pass from {start} to {area_name(_landing(first))} is allowed, and won at once."
         origin = f"a {self._restart}{self._where}" if draft.opening else start
+        x = first.origin.centre.real
+        if _area(first.origin.centre)[0] == 1 and abs(x) > SHORT / 2:
+            origin += " in the opponents' half" if x > 0 else " in its own half"
         if first.target is None:
             areas = Counter(in_area(extra.start.centre) for extra in draft.extras)
             places = ", ".join(f"{NUMBERS[count]} {area}" for area, count in areas.items())

@@ -84,7 +84,7 @@ def without_spells(calls: Calls, frames: Frames) -> Match:
         teams=distinct(*calls.teams),
         players=players,
         time=cycles / RATE,
-        period=_periods(cycles, calls.parameters),
+        period=_periods(cycles, calls),
         positions=np.ascontiguousarray(hide_strays(positions * FLIP_Y, ROBOCUP_2D)),
         ball=hide_strays(frames.ball[played] * FLIP_Y, ROBOCUP_2D),
         spells=(),
@@ -114,9 +114,12 @@ def _contacts(states: Ints) -> Ints:
     return np.vstack([contacts[1:], np.zeros_like(contacts[:1])])
 
 
-def _periods(cycles: Ints, parameters: Mapping[str, int]) -> Ints:
+def _periods(cycles: Ints, calls: Calls) -> Ints:
+    parameters = calls.parameters
     half = parameters.get("half_time", 300) * RATE
-    if half <= 0:  # a game with no time limit
+    # The referee always ends a half, so a log that runs past the usual one without a call has another.
+    runs_on = cycles[0] < half < cycles[-1] and all(abs(cycle - half) > 1 for cycle, _ in calls.modes)
+    if half <= 0 or (runs_on and "half_time" not in parameters):
         return np.ones_like(cycles)
     halves = parameters.get("nr_normal_halfs", 2)
     extra_half = max(parameters.get("extra_half_time", 100) * RATE, 1)
