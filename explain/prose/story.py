@@ -124,7 +124,9 @@ class Story:
         yield from [lead.said(view, defence)] if defence else []
         ending = self._placed(boundaries.ending(view))
         # A play that ends with the offside, or with its one player winning the ball, has said it all.
-        closes = defence and any(step.events and step.start >= episode.end for step in defence.steps)
+        closes = defence and any(
+            step.required and step.events and step.start >= episode.end for step in defence.steps
+        )
         winners = list(defence.roles.values()) if defence and closes else []
         if not (closes and ending.form == Outcome.OFFSIDE) and winners != [ending.players.get("opponent")]:
             yield replace(ending, parts={**ending.parts, "why": None}) if defence else ending
