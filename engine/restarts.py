@@ -21,11 +21,14 @@ def name_restart(match: Match, start: int, stopped: int | None) -> tuple[Opening
     team = match.players[taker].team
     if (kicking_off := _kick_off_team(match, start, stopped or 0, place)) is not None:
         return Opening.KICK_OFF, kicking_off
-    if stopped is None:
-        return Opening.OPEN_PLAY, None
     end_owner = int(place[0] > 0)  # the team whose goal is at this end
     from_goal_line, from_touchline = league.half_size - np.abs(place)
     near = max(league.scaled(2.5), league.reach)
+    at_their_flag = max(from_goal_line, from_touchline) < near and team != end_owner
+    if stopped is None:  # a clip may begin with the ball lying at the flag
+        waited = start >= LOOK_BACK and match.period[start - LOOK_BACK] == match.period[start]
+        is_corner = at_their_flag and waited and distance(match.ball[start - LOOK_BACK], place) < near
+        return (Opening.CORNER, team) if is_corner else (Opening.OPEN_PLAY, None)
     over_goal_line, over_touchline = _left_by(match, stopped, start)
     at_that_end = over_goal_line and match.ball[stopped, 0] * place[0] > 0
     in_box = bool(league.in_box(np.abs(place), near))
@@ -43,7 +46,7 @@ def name_restart(match: Match, start: int, stopped: int | None) -> tuple[Opening
         return Opening.OPEN_PLAY, None
     # Where the log leaves stoppages out, it has the ball's path to the end; elsewhere it may be lost early.
     exact = is_cut(match, slice(stopped, stopped + 3)).any()
-    if max(from_goal_line, from_touchline) < near and team != end_owner and not exact:
+    if at_their_flag and not exact:
         return Opening.CORNER, team
     if from_touchline < (0.05 * league.reach if exact else 0.7 * near):
         return Opening.THROW_IN, team

@@ -18,6 +18,7 @@ CLEARLY_LONGER = 1.02
 @dataclass(frozen=True)
 class Trace:
     teams: tuple[str, ...]
+    players: tuple[str, ...]
     ticks: Ints  # of the clock
     places: Floats  # (tick, the ball's xy and the players' mean xy)
     is_flagged: bool  # its touches are recorded
@@ -31,14 +32,16 @@ class Trace:
         )
         places = np.nan_to_num(np.hstack([match.ball[rows], middle])).astype(np.float32)
         teams = tuple(team.casefold() for team in match.teams)
-        return cls(teams, ticks[rows] + match.period[rows] * 10**7, places, match.contacts_complete)
+        players = tuple(f"{player.team} {player.id}" for player in match.players if player.identified)
+        return cls(teams, players, ticks[rows] + match.period[rows] * 10**7, places, match.contacts_complete)
 
     @property
     def fingerprint(self) -> bytes:
         return digest([self.teams, self.places])
 
     def is_same_game(self, other: "Trace") -> bool:
-        if self.teams != other.teams:
+        fewer, more = sorted((set(self.players), set(other.players)), key=len)
+        if self.teams != other.teams or not fewer <= more:
             return False
         _, ours, theirs = np.intersect1d(self.ticks, other.ticks, return_indices=True)
         if np.diff(self.places[ours, :2], axis=0).any(axis=1).sum() < FEWEST:

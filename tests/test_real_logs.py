@@ -233,3 +233,8 @@ def test_the_bundesliga_extract_as_it_is_and_as_a_plain_table(shared, tmp_path):
             "DFL-OBJ-0026PM",
             pytest.approx(469, abs=1),
         )
+
+
+def test_a_clip_that_begins_with_the_ball_at_the_flag_is_a_corner(shared):
+    goals = playscribe.episodes(shared / "data/human/lastrow-liverpool/liverpool_2019.csv.xz", outcome="goal")
+    assert [goal.period for goal in goals.episodes if goal.opening == "corner"] == [12]

@@ -94,7 +94,7 @@ def set_pieces(games: Sequence[Game]) -> Iterator[Finding]:
         )
         del ways[""]
         habits = [f"{count} {way}" for way, count in ways.most_common(2)]
-        habits += [f"only {ways.total()} could be followed"] * (4 * ways.total() < 3 * len(taken))
+        habits += [f"{len(taken) - ways.total()} could not be followed"] * (4 * ways.total() < 3 * len(taken))
         habits += [
             f"{called(who)} {verb} {count}"
             for verb, players in (("took", takers), ("received", targets))
@@ -153,7 +153,12 @@ def passing_network(games: Sequence[Game]) -> tuple[Link, ...]:
     return tuple(Link(*pair, count) for pair, count in links.most_common())
 
 
-def key_players(games: Sequence[Game]) -> Iterator[Finding]:
+def key_players(games: Sequence[Game]) -> list[Finding]:
+    """Doing a thing once makes nobody a key player."""
+    return [each for each in _leaders(games) if float(each.figures.get("count", each.sample)) > 1]
+
+
+def _leaders(games: Sequence[Game]) -> Iterator[Finding]:
     passes = list(_passes(games))
     for hub, count in Counter(player for each in passes for player in each[:2]).most_common(1):
         text = f"{called(hub)} is the hub, and gave or got {count} of their {many(len(passes), 'pass')}."
@@ -209,7 +214,7 @@ def pressing(games: Sequence[Game]) -> Iterator[Finding]:
     if count:
         kicks = sum(int((game.legs(own=False).origin.real < 0).sum()) for game in games)
         text = f"They pressed {share:.0%} of the {kicks} kicks that opponents made in their own half."
-        yield finding("pressing", text, kicks, examples(high), share=share)
+        yield finding("pressing", text, kicks, examples(high or possessions(games, own=False)), share=share)
     if won:
         text = (
             f"Of {many(len(won), 'ball')} won in open play, {len(high) or 'none'} came in the opponents' half"
@@ -225,7 +230,9 @@ def pressing(games: Sequence[Game]) -> Iterator[Finding]:
     height, samples = mean_figure(games, "line_height")
     if samples:
         count = len(possessions(games, own=False))
-        text = f"Over {many(count, 'attack')}, their last defender stood a mean {height:.0f} m from goal."
+        text = (
+            f"Over {many(count, 'attack')}, their back line stood a mean {height:.0f} m from the goal line."
+        )
         yield finding("line", text, count, examples(possessions(games, own=False)), metres=height)
 
 

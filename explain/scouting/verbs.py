@@ -102,6 +102,9 @@ def discover_plays(
             known += already
     studied = sum(map(len, seasons.values()))
     notes = [f"{studied} of the {len(games)} games were searched."] * (studied < len(games))
+    notes += [
+        "Few plays recur beyond chance in so few games; `scout` lists the known ones that were seen."
+    ] * (not plays and studied < style.FEW_GAMES)
     return Discovery(team, studied, tuple(plays), known, (*batch.notes, *notes), tuple(batch.skipped))
 
 
