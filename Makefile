@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 
 # The real logs, for the shipped model and for the measurements.
 DATA ?= ../shared/data
-MEASUREMENTS := scores ratings ranking ablations plays discovery
+MEASUREMENTS := scores ratings ranking ablations plays discovery simulation
 
 .PHONY: demo test lint model reference facts benchmark $(MEASUREMENTS)
 
@@ -43,5 +43,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/development: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable ".[train,cluster,dev]"
+	$(INSTALL) --editable ".[train,cluster,rl,dev]"
 	@touch $@ .venv/runtime

@@ -43,6 +43,7 @@ Model = Annotated[Path | None, typer.Option(help="A model made by `train`.")]
 Period = Annotated[int | None, typer.Option(help="The period, if the clock starts again.", metavar="N")]
 PlayPaths = Annotated[list[Path], typer.Argument(help="A .play file, or a folder of them.")]
 Scripts = Annotated[list[Path] | None, typer.Option(help="Run this script for the words that it adds.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.", metavar="N")]
 Command = Callable[..., None]
 
 
@@ -115,6 +116,16 @@ def reading(
         "direction": direction and [word.strip() for word in direction.lower().split(",")],
         "flip_y": flip_y,
     }
+
+
+def starting(
+    moment: Annotated[
+        Path | None, _text("LOG", "Start from this log, --at a time. Default: the sample.")
+    ] = None,
+    at: Annotated[str | None, _text("M:SS", "The time in that log.")] = None,
+    period: Period = None,
+) -> dict[str, Any]:
+    return {"moment": moment, "at": at, "period": period}
 
 
 def _numbers(text: str | None, separator: str, example: str, option: str) -> list[float] | None:
@@ -429,21 +440,89 @@ def train(
     ] = None,
     preset: Annotated[str | None, _text("NAME", "Train a new network instead: default or paper.")] = None,
     epochs: Annotated[int | None, typer.Option(help="Passes over the games.")] = None,
-    seed: int = 0,
+    team: Annotated[str | None, _text("NAME", "Learn only this team's play, to simulate it.")] = None,
+    seed: Seed = 0,
     **options: Any,
 ) -> None:
     """Fine-tune a model on logs, with or without labels. Run it again to go on after an interruption."""
     progress = logging.getLogger("playscribe")
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)
-    playscribe.train(*logs, output=output, model=model, preset=preset, epochs=epochs, seed=seed, **options)
+    playscribe.train(
+        *logs, output=output, model=model, preset=preset, epochs=epochs, seed=seed, team=team, **options
+    )
 
 
 @app.command(epilog="Example: playscribe evaluate unseen/*.rcg.gz --model ours.safetensors")
 @with_options(reading)
-def evaluate(logs: OwnLogs, json: Json = False, model: Model = None, **options: Any) -> None:
+def evaluate(
+    logs: OwnLogs,
+    json: Json = False,
+    model: Model = None,
+    team: Annotated[str | None, _text("NAME", "Score only this team's play.")] = None,
+    **options: Any,
+) -> None:
     """Score a model on logs, beside simple baselines."""
-    _show(playscribe.evaluate(*logs, model=model, **options), json)
+    _show(playscribe.evaluate(*logs, model=model, team=team, **options), json)
+
+
+@app.command(epilog="Example: playscribe simulate -o game.csv --against helios.safetensors")
+@with_options(starting, plays, modelling, reading)
+def simulate(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .csv, .parquet or .rcg log.")
+    ] = None,
+    seconds: Annotated[float, _text("N", "How long the game lasts.")] = 600,
+    seed: Seed = 0,
+    against: Annotated[Path | None, _text("MODEL", "The second team. Default: the same as --model.")] = None,
+    play: Annotated[
+        list[str] | None, _text("NAME", "The first team runs this play, or `all`. Repeatable.")
+    ] = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Play a game between two learned teams. With --playbook or --play, the first runs those plays."""
+    _show(
+        playscribe.simulate(output, seconds=seconds, seed=seed, against=against, plays=play or [], **options),
+        json,
+    )
+
+
+@app.command("try", epilog="Example: playscribe try short_corner --against helios.safetensors")
+@with_options(starting, plays, modelling, reading)
+def try_play(
+    names: Annotated[list[str] | None, typer.Argument(help="Plays' names. Default: rank them all.")] = None,
+    against: Annotated[list[Path] | None, _text("MODEL", "An opponent made by `train`. Repeatable.")] = None,
+    runs: Annotated[int | None, _text("N", "Default: 200 for one play, and 40 each for several.")] = None,
+    seed: Seed = 0,
+    rehearse: Annotated[bool, typer.Option("--rehearse", help="Walk through it, unopposed.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Keep the runs as a .csv or .parquet log.")
+    ] = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Run a play many times against learned opponents: how often it works, and where it breaks down."""
+    _show(
+        playscribe.try_play(
+            *names or [],
+            against=against or [],
+            runs=runs,
+            seed=seed,
+            rehearse=rehearse,
+            output=output,
+            **options,
+        ),
+        json,
+    )
+
+
+@app.command(epilog="Example: playscribe onnx -o opponent.onnx --model helios.safetensors")
+def onnx(
+    output: Annotated[Path, typer.Option("--output", "-o", help="An .onnx file.")], model: Model = None
+) -> None:
+    """Write the network as one ONNX file that takes plain positions, for C++ or MATLAB."""
+    playscribe.onnx(output, model)
 
 
 def _show(result: playscribe.Result, as_json: bool) -> None:

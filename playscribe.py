@@ -12,24 +12,31 @@ Results print as text and have `to_json()`. Bad input raises `PlayscribeError`.
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
-from engine.errors import PlayscribeError
+from engine.errors import PlayscribeError, needing
 from explain.authoring_results import Checked, Formatted, Imported, Words
 from explain.options import Log, Options, PlaybookOptions, ReadingOptions, Source
 from explain.play_results import Matches, Sighting, Why
 from explain.rating_results import Evaluation, Moment, Ranking
 from explain.results import Episode, EpisodeList, Explanation
 from explain.scouting.results import Comparison, Discovery, Prediction, Scouting, StoreListing
+from explain.simulating.results import Simulation, Trials
 from explain.terminal import Result
 from grammar.extensions import Tracks, register
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from explain.simulating.environment import Environment
+    from explain.simulating.opponent import Decision, Opponent, WorldState
+    from playbook.spotting import PlayUnderWay
+
 __all__ = [
     "Checked",
     "Comparison",
+    "Decision",
     "Discovery",
     "Episode",
     "EpisodeList",
@@ -39,7 +46,9 @@ __all__ = [
     "Imported",
     "Matches",
     "Moment",
+    "Opponent",
     "Options",
+    "PlayUnderWay",
     "PlaybookOptions",
     "PlayscribeError",
     "Prediction",
@@ -48,11 +57,14 @@ __all__ = [
     "Result",
     "Scouting",
     "Sighting",
+    "Simulation",
     "Store",
     "StoreListing",
     "Tracks",
+    "Trials",
     "Why",
     "Words",
+    "WorldState",
     "check",
     "compare",
     "condition",
@@ -66,10 +78,14 @@ __all__ = [
     "match",
     "measure",
     "moment",
+    "onnx",
+    "parallel_env",
     "predict",
     "rate",
     "scout",
+    "simulate",
     "train",
+    "try_play",
     "why",
     "words",
 ]
@@ -297,16 +313,85 @@ def train(
     preset: str | None = None,
     epochs: int | None = None,
     seed: int = 0,
+    team: str | None = None,
     **options: Unpack[ReadingOptions],
 ) -> None:
-    """Fine-tune `model` or the shipped one, or train a `preset`. The `playscribe` logger has progress."""
+    """Fine-tune `model` or the shipped one, or train a `preset`; with `team`, on that team's players alone.
+
+    The `playscribe` logger has progress.
+    """
     from explain.learning import train_on
 
-    train_on(logs, output, model, preset, epochs, seed, options)
+    train_on(logs, output, model, preset, epochs, seed, team, options)
 
 
-def evaluate(*logs: Log, model: Source | None = None, **options: Unpack[ReadingOptions]) -> Evaluation:
+def evaluate(
+    *logs: Log, model: Source | None = None, team: str | None = None, **options: Unpack[ReadingOptions]
+) -> Evaluation:
     """A model's scores on whole games, beside simple baselines."""
     from explain.learning import evaluate_on
 
-    return evaluate_on(logs, model, options)
+    return evaluate_on(logs, model, team, options)
+
+
+def simulate(
+    output: Source | None = None,
+    *,
+    seconds: float = 600,
+    seed: int = 0,
+    against: Source | None = None,
+    plays: str | Sequence[str] = (),
+    moment: Log | None = None,
+    at: str | float | None = None,
+    period: int | None = None,
+    **options: Unpack[Options],
+) -> Simulation:
+    """A game between two learned teams, `model` and `against`, from the kick-off or `at` a time in `moment`.
+
+    With a `playbook`, or `plays` by name or `"all"`, the first team runs those.
+    """
+    from explain.simulating.verbs import When, simulate_game
+
+    named = [plays] if isinstance(plays, str) else plays
+    return simulate_game(output, seconds, seed, against, named, When(moment, at, period), options)
+
+
+def try_play(
+    *plays: str,
+    against: Source | Sequence[Source] = (),
+    runs: int | None = None,
+    seed: int = 0,
+    rehearse: bool = False,
+    output: Source | None = None,
+    moment: Log | None = None,
+    at: str | float | None = None,
+    period: int | None = None,
+    **options: Unpack[Options],
+) -> Trials:
+    """Run a play many times against each learned opponent. With several plays or none named, rank them."""
+    from explain.simulating.verbs import When, try_plays
+
+    return try_plays(plays, against, runs, seed, rehearse, output, When(moment, at, period), options)
+
+
+def onnx(output: Source, model: Source | None = None) -> None:
+    """Write the network as one ONNX file that takes plain positions, a tick at a time."""
+    from explain.simulating.verbs import write_onnx
+
+    write_onnx(output, model)
+
+
+def parallel_env(
+    against: Source | None = None, *, league: str | None = None, seconds: float = 300, shaping: float = 0
+) -> "Environment":
+    """A PettingZoo environment to train a team in, against a learned one. It needs the `rl` extra."""
+    with needing("rl"):
+        from explain.simulating.environment import Environment
+
+    return Environment(against, league, seconds, shaping)
+
+
+def __getattr__(name: str) -> object:
+    if name not in ("Decision", "Opponent", "PlayUnderWay", "WorldState"):
+        raise AttributeError(f"module 'playscribe' has no attribute {name!r}")
+    return getattr(import_module("explain.simulating.opponent"), name)

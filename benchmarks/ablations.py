@@ -19,7 +19,7 @@ from perception.heads import Heads
 from perception.model import Model
 from perception.tagging import plain_chain
 from perception.training.fitting import Schedule, fit_network
-from perception.training.geometry import Inputs, Pairs
+from perception.training.geometry import Pairs
 from perception.training.network import Config, Network
 from perception.training.train import with_tagger
 
@@ -56,18 +56,17 @@ class ShortMemory(Network):
         super().__init__(Config(memory=0))
         self.steps, gru = steps, self.gru
 
-        def last_state(players):
+        def last_state(players, _):
             padded = nn.functional.pad(players, (0, 0, 0, 0, steps - 1, 0))
             windows = padded.unfold(1, steps, 1).permute(0, 1, 4, 2, 3).flatten(0, 1)
             return gru(windows)[:, -1].reshape(players.shape)
 
         self.gru = Instead(last_state, gru)
 
-    def forward(self, *inputs):
-        scene = Inputs(*inputs)
+    def think(self, scene):
         forgotten = {name: 0 * getattr(scene, name) for name in ("balance", "home", "drift")}
         age = scene.possession_age.clamp(max=self.steps)
-        return super().forward(*scene._replace(possession_age=age, **forgotten))
+        return super().think(scene._replace(possession_age=age, **forgotten))
 
 
 class OwnView(Network):
@@ -90,16 +89,16 @@ def without_cnn(network):
 
 
 def without_gru(network):
-    network.gru = Instead(torch.zeros_like)
+    network.gru = Instead(lambda players, _: 0 * players)
     network.tagger.backwards = Instead(lambda now: 0 * now.chunk(2, dim=-1)[0])
     return network
 
 
 def without_attention(network):
-    def team_means(players, scene, member):
+    def team_means(players, scene, member, _):
         shares = member * scene.seen[:, :, None]
         shares = shares / shares.sum(-1, keepdim=True).clamp(min=1)
-        return shares @ players, shares, shares.sum(-1)
+        return shares @ players, shares, shares.sum(-1), None
 
     network.early = network.late = Instead(lambda players, *_: players)
     network.episode = Instead(team_means)
@@ -121,7 +120,7 @@ def trained(build, games, epochs=EPOCHS, seed=0):
     network, words = build(), INTENTION_WORDS
     fit_network(network, games, len(words), Schedule(epochs, 0, seed))
     return with_tagger(
-        InTorch(b"", {}, plain_chain(words), words, {"tagger": "CRF"}, network), games[-3:], seed
+        InTorch(b"", b"", {}, plain_chain(words), words, {"tagger": "CRF"}, network), games[-3:], seed
     )
 
 

@@ -8,6 +8,27 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Places = NDArray[np.complexfloating[Any, Any]]  # x + yi
+
+
+def as_places(positions: Floats) -> Places:
+    return np.ascontiguousarray(positions, np.float32).view(np.complex64)[..., 0]
+
+
+def as_xy(places: Places) -> Floats:
+    return np.ascontiguousarray(places, np.complex64)[..., None].view(np.float32)
+
+
+def shortened(vectors: Places, most: Floats | float) -> Places:
+    """No longer than `most`."""
+    short: Places = vectors * np.minimum(most / (np.abs(vectors) + 1e-9), 1)
+    return short
+
+
+def heading_of(vectors: Places) -> Places:
+    """Of length 1, or 0 if they have none."""
+    unit: Places = vectors / (np.abs(vectors) + 1e-9)
+    return unit
 
 
 def norm(vectors: Floats) -> Floats:

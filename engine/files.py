@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import IO, Any
@@ -22,6 +22,11 @@ MAX_BYTES = 2**30
 CHUNK = 2**24
 HEAD = 2**16
 PACKINGS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=4, mtime=0),
+    ".xz": partial(lzma.compress, preset=1),
+    ".bz2": bz2.compress,
+}
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 

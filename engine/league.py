@@ -26,6 +26,8 @@ class League:
     shot_range: float
     ball_blur: int  # frames needed to read the ball's velocity through the tracking noise
     people: bool = False
+    offside: bool = False
+    catching: bool = False  # the keeper may pick the ball up
     ball_decay: float | None = None  # the share of its speed that a simulated ball keeps each frame
 
     @property
@@ -62,7 +64,8 @@ class League:
 
 FOOTBALL = League(
     "football", length=105, width=68, team_size=11, goal_width=7.32, box_depth=16.5, box_width=40.32,
-    reach=1.8, sprint_speed=8, pass_speed=14, shot_range=35, ball_blur=2, people=True,
+    reach=1.8, sprint_speed=8, pass_speed=14, shot_range=35, ball_blur=2, people=True, offside=True,
+    catching=True,
 )  # fmt: skip
 ROBOCUP_2D = replace(
     FOOTBALL, name="robocup-2d", goal_width=14.02, reach=1.2, sprint_speed=10, pass_speed=20, ball_blur=1,
@@ -70,7 +73,7 @@ ROBOCUP_2D = replace(
 )  # fmt: skip
 FUTSAL = League(
     "futsal", length=40, width=20, team_size=5, goal_width=3, box_depth=6, box_width=15,
-    reach=1.2, sprint_speed=7, pass_speed=10, shot_range=18, ball_blur=2, people=True,
+    reach=1.2, sprint_speed=7, pass_speed=10, shot_range=18, ball_blur=2, people=True, catching=True,
 )  # fmt: skip
 MSL = League(
     "msl", length=22, width=14, team_size=5, goal_width=2.4, box_depth=2.25, box_width=6.9,

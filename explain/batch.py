@@ -1,8 +1,7 @@
 """Many logs: each game once, a bad one skipped, on all cores or on a cluster, and with progress shown."""
 
 import os
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -15,10 +14,10 @@ from engine.readers.catalogue import find_logs
 from explain.analysis import Analysis, open_model_and_playbook
 from explain.identity import Trace
 from explain.options import Log, Options, distinct, for_reader
+from explain.terminal import with_progress
 from grammar.extensions import extensions
 
 Value = TypeVar("Value")
-Item = TypeVar("Item")
 WORTH_PROCESSES = 3  # logs to work on
 MOST_PROCESSES = 16  # each holds a game
 
@@ -63,7 +62,7 @@ class Batch:
         model, playbook = open_model_and_playbook(self.options)
         held: dict[int, Analysis] = {}
         # Which of a game's logs to use is known only once all have been read. Files are then read again.
-        for log in _with_progress(self.logs, len(self.logs)):
+        for log in with_progress(self.logs, len(self.logs)):
             try:
                 analysis = Analysis.of(log if self.given else None, self.options, playbook, model)
             except PlayscribeError as error:
@@ -72,7 +71,7 @@ class Batch:
             self.spare_copy(log, Trace.of(analysis.match))
             if log is self.logs[-1] or not isinstance(log, Path) or log.is_fifo():
                 held[id(log)] = analysis
-        for log, _ in _with_progress(self._games, len(self._games)):
+        for log, _ in with_progress(self._games, len(self._games)):
             analysis = (
                 held.pop(id(log)) if id(log) in held else Analysis.of(log, self.options, playbook, model)
             )
@@ -102,7 +101,7 @@ class Batch:
             for log, known in zip(logs, is_known, strict=True)
             if not known
         ]
-        done = _with_progress(_run(tasks, self.scheduler), len(tasks))
+        done = with_progress(_run(tasks, self.scheduler), len(tasks))
         for log, key, known in zip(logs, keys, is_known, strict=True):
             value = look_up(kind, key) if key and known else next(done)
             if value is None:  # it left the cache meanwhile
@@ -156,13 +155,3 @@ def _attempt_in(folder: Path, cache: str | None, task: tuple[Any, ...]) -> Any:
     os.chdir(folder)
     os.environ[VARIABLE] = cache or ""
     return _attempt(*task)
-
-
-def _with_progress(items: Iterable[Item], total: int) -> Iterator[Item]:
-    if total < 2 or not sys.stderr.isatty():
-        yield from items
-        return
-    from rich.console import Console
-    from rich.progress import track
-
-    yield from track(items, "Reading logs", total, console=Console(stderr=True), transient=True)

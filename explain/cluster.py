@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from engine.errors import PlayscribeError
+from engine.errors import PlayscribeError, needing
 from explain.options import paths_of
 
 CONNECTING = 10  # seconds
@@ -15,10 +15,8 @@ def run_on_cluster(
     attempt: Callable[..., Any], tasks: Sequence[tuple[Any, ...]], address: str
 ) -> Iterator[Any]:
     """In order. The scheduler gives a dead worker's tasks to another."""
-    try:
+    with needing("cluster"):
         from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise PlayscribeError("--scheduler needs Dask: pip install 'playscribe[cluster]'") from error
     try:
         client = Client(address, timeout=CONNECTING, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -8,10 +8,9 @@ import numpy as np
 import polars as pl
 
 from engine.arrays import Ints
-from engine.errors import PlayscribeError
+from engine.errors import PlayscribeError, inert
 from engine.files import LogFile, naming, write_whole
 from explain.analysis import Analysis
-from explain.terminal import inert
 
 SUFFIXES = (".parquet", ".csv")
 FIRST_COLUMNS = ("period", "time", "team", "player", "x", "y", "intention", "threat")

@@ -1,13 +1,13 @@
 """What the public verbs for models do. They need the `train` extra."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
-from engine.errors import PlayscribeError
+from engine.errors import PlayscribeError, needing, unknown_team
 from engine.files import naming
+from engine.match import sides_called
 from engine.vocabulary import INTENTION_WORDS
 from explain import rating_results
 from explain.options import Log, ReadingOptions, Source, distinct, for_reader, refuse_unknown
@@ -26,6 +26,7 @@ def train_on(
     preset: str | None,
     epochs: int | None,
     seed: int,
+    team: str | None,
     options: ReadingOptions,
 ) -> None:
     path = Path(output)
@@ -37,14 +38,14 @@ def train_on(
         raise PlayscribeError(f"{path}: it exists and is not a model, so it is left as it is")
     with naming(path), TemporaryFile(dir=path.parent):  # better to fail now than after the training
         pass
-    with _train_extra():
+    with needing("train"):
         from perception.training.network import PRESETS
         from perception.training.train import train_model
     if preset is not None and preset not in PRESETS:
         raise PlayscribeError(f"there is no preset `{preset}`; there are {', '.join(PRESETS)}")
     start = load_model(model) if preset is None else PRESETS[preset]
     words = list(start.words if isinstance(start, Model) else INTENTION_WORDS)
-    games = _games(logs, options, words)
+    games = _games(logs, team, options, words)
     checkpoint = path.with_name(f"{path.name}.checkpoint")
     epochs = epochs or (FINE_TUNING_EPOCHS if preset is None else NEW_NETWORK_EPOCHS)
     train_model(games, tuple(words), start, epochs, seed, checkpoint).save(path)
@@ -52,13 +53,13 @@ def train_on(
 
 
 def evaluate_on(
-    logs: Sequence[Log], model_path: Source | None, options: ReadingOptions
+    logs: Sequence[Log], model_path: Source | None, team: str | None, options: ReadingOptions
 ) -> rating_results.Evaluation:
-    with _train_extra():
+    with needing("train"):
         from perception.training.measures import evaluate_model
     model = load_model(model_path)
     words = list(model.words)
-    games = _games(logs, options, words)
+    games = _games(logs, team, options, words)
     trained_on = {name.partition(" from ")[0] for name in model.card["games"]} | set(model.card["games"])
     notes = [
         f"The model was trained on a log called {g.name}, so these scores flatter it."
@@ -71,20 +72,16 @@ def evaluate_on(
     return rating_results.Evaluation(tuple(notes), tuple(scores))
 
 
-def _games(logs: Sequence[Log], options: ReadingOptions, words: list[str]) -> list["Game"]:
+def _games(logs: Sequence[Log], team: str | None, options: ReadingOptions, words: list[str]) -> list["Game"]:
     from perception.training.games import load_game
 
     refuse_unknown(options, ReadingOptions)
     if not logs:
         raise PlayscribeError("name at least one log")
-    return [load_game(log, for_reader(options), words) for log in distinct(logs)]
-
-
-@contextmanager
-def _train_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise PlayscribeError(
-            f'{error.name} is not installed; in the checkout, run: pip install ".[train]"'
-        ) from error
+    games = [load_game(log, for_reader(options), words) for log in distinct(logs)]
+    if team is None:
+        return games
+    theirs = [game.of_team(side) for game in games for side in sides_called(game.match.teams, team)]
+    if not theirs:
+        raise unknown_team(team, (name for game in games for name in game.match.teams))
+    return theirs

@@ -6,11 +6,12 @@ from io import StringIO
 
 from rich.console import Group, RenderableType
 
+from engine.errors import inert
 from explain import layout
 from explain.clock import format_clock
 from explain.facts import Action, Formation, Label, Phase, Player, Possession, Touches
 from explain.play_results import Sighting
-from explain.terminal import Result, by_log, inert, noted
+from explain.terminal import Result, by_log, noted
 
 ENDINGS = {
     "turnover": "ball lost",

@@ -8,14 +8,14 @@ import numpy as np
 
 from engine.arrays import norm, or_far
 from engine.episodes import Episode
-from engine.errors import PlayscribeError, did_you_mean
+from engine.errors import PlayscribeError, did_you_mean, unknown_team
 from engine.match import Player, attack_sign
 from engine.vocabulary import ActionKind, Opening, Outcome
 from explain.analysis import Analysis
 from explain.clock import format_clock, parse_clock
 from explain.prose.plan import plan_episode
 from explain.prose.viewpoint import Angle, Depth, Viewpoint, trust_in
-from grammar.plays import Play
+from grammar.plays import Play, Playbook
 from grammar.syntax import key_of
 from playbook.geometry import ball_is_in
 
@@ -38,7 +38,7 @@ def with_team(analyses: Iterable[Analysis], team: str | None) -> Iterator[tuple[
                 [episode for episode in analysis.timeline.episodes if side in (None, episode.team)],
             )
     if not found:
-        raise PlayscribeError(f"no team is called `{team}`; the teams are {', '.join(present)}")
+        raise unknown_team(str(team), present)
 
 
 @dataclass(frozen=True)
@@ -116,9 +116,9 @@ def one_at(analysis: Analysis, episodes: Sequence[Episode], time: str | float, p
     return found[0]
 
 
-def named_play(analysis: Analysis, name: str) -> Play:
+def named_play(playbook: Playbook, name: str) -> Play:
     """By its name or its title."""
-    plays = {_key(play.name): play for play in analysis.playbook.plays}
+    plays = {_key(play.name): play for play in playbook.plays}
     titled = next((play for play in plays.values() if _key(play.title) == _key(name)), None)
     return plays.get(_key(name)) or titled or plays[known("play", name, plays)]
 
@@ -172,7 +172,7 @@ class Filters:
             zone = analysis.playbook.zones[known("zone", self.zone, analysis.playbook.zones)]
             episodes = [e for e in episodes if ball_is_in(zone, analysis.board, e.team, e.touch_frames).any()]
         if self.play is not None:
-            play = named_play(analysis, self.play).name
+            play = named_play(analysis.playbook, self.play).name
             episodes = [e for e in episodes if any(s.play == play for s in analysis.sightings(e))]
         return episodes
 

@@ -1,8 +1,10 @@
 """Pieces for rich to print. Text from logs and plays stays text: no markup, no control characters."""
 
 import json
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
+from typing import TypeVar
 
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -10,6 +12,7 @@ from rich.text import Text
 
 from engine.errors import printable
 
+Item = TypeVar("Item")
 UNWRAPPED = 100_000  # columns
 SCHEMA = 1
 
@@ -59,6 +62,10 @@ def noted(notes: Iterable[str]) -> list[RenderableType]:
     return [line(f"Note: {note}", "yellow") for note in notes]
 
 
-def inert(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
+def with_progress(items: Iterable[Item], total: int, doing: str = "Reading logs") -> Iterator[Item]:
+    if total < 2 or not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.progress import track
+
+    yield from track(items, doing, total, console=Console(stderr=True), transient=True)

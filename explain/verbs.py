@@ -70,7 +70,7 @@ def match_plays(
     for analysis, _ in selection.with_team(batch.analyses(), team):
         episodes = analysis.timeline.episodes
         side = None if team is None else analysis.match.find_team(team)
-        only = None if play is None else selection.named_play(analysis, play)
+        only = None if play is None else selection.named_play(analysis.playbook, play)
         found.append(
             match_log(
                 analysis, episodes if at is None else selection.in_second(analysis, episodes, at), side, only
@@ -83,7 +83,7 @@ def ask_why(
     play: str, log: Log | None, at: str | float, period: int | None, team: str | None, options: Options
 ) -> Why:
     [(analysis, _)] = selection.with_team(analyse([] if log is None else [log], options), team)
-    asked = selection.named_play(analysis, play)
+    asked = selection.named_play(analysis.playbook, play)
     side = None if team is None else analysis.match.find_team(team)
     episodes = [e for e in analysis.timeline.episodes if side in (None, e.team ^ asked.defending)]
     chosen = selection.one_at(analysis, episodes, at, period)

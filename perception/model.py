@@ -1,33 +1,39 @@
-"""A trained model and its file: safetensors, holding the weights, their ONNX export and the CRF."""
+"""A trained model and its file: safetensors, holding the weights, their ONNX exports and the CRF."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import safetensors
 import safetensors.numpy
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.cache import digest
 from engine.errors import PlayscribeError
 from engine.files import naming, write_whole
+from engine.league import League
+from engine.simulation.physics import nearest_fitted
+from engine.simulation.style import Style, usual_style
 from engine.vocabulary import INTENTION_WORDS
 from perception.heads import Heads
 from perception.scene import Scene
 from perception.tagging import Chain
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED = Path(__file__).with_name("model.safetensors")
+LIVE_EMPHASIS = 1.5  # it is less sure than the tagger with hindsight, and so slower to name a rare word
 WEIGHTS = "weights."
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     onnx: bytes
+    live_onnx: bytes  # the same network a tick at a time
     weights: dict[str, Floats]  # the same network for torch, to train on from
     chain: Chain
     words: tuple[str, ...]  # the built-in intentions, and then any of its own
@@ -38,16 +44,28 @@ class Model:
         return digest((self.onnx, self.chain, self.words))
 
     @cached_property
-    def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.intra_op_num_threads = 1  # the operators are small, so whole windows run side by side instead
+    def styles(self) -> list[Style]:
+        """A team's for each league that it saw enough of."""
         try:
-            return onnxruntime.InferenceSession(self.onnx, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise PlayscribeError("the network in the model file is damaged") from error
+            return msgspec.convert(self.card.get("styles", []), list[Style])
+        except msgspec.ValidationError as error:
+            raise PlayscribeError("the team in the model file is damaged") from error
+
+    def style_in(self, league: League) -> Style:
+        """In a league that it does not know, a usual formation with the knack of the nearest that it does."""
+        known = {style.league: style for style in self.styles}
+        if league.name in known:
+            return known[league.name]
+        like = known.get(nearest_fitted(league).name, usual_style(league))
+        return replace(usual_style(league), knack=replace(like.knack, depth=1, breadth=1))
+
+    @cached_property
+    def _session(self) -> Any:
+        return _open_session(self.onnx)
+
+    @cached_property
+    def live_session(self) -> Any:
+        return _open_session(self.live_onnx)
 
     def run(self, scene: Scene) -> Heads:
         """The network over one unbroken stretch of frames."""
@@ -55,15 +73,33 @@ class Model:
         outputs = self._session.run(None, inputs)
         return Heads(*(output[0] for output in outputs))
 
+    def choose_live(self, intentions: Floats) -> Ints:
+        """A word for each of the live tagger's `(..., word)` probabilities."""
+        chosen: Ints = (intentions * self.chain.emphasis**LIVE_EMPHASIS).argmax(axis=-1)
+        return chosen
+
     def save(self, path: Path) -> None:
         tensors = {
             "onnx": np.frombuffer(self.onnx, np.uint8),
+            "live_onnx": np.frombuffer(self.live_onnx, np.uint8),
             **{f"chain.{name}": values for name, values in vars(self.chain).items()},
             **{WEIGHTS + name: values for name, values in self.weights.items()},
         }
         header = {"format": FORMAT, "words": self.words, "card": self.card}
         with naming(path):
             write_whole(path, safetensors.numpy.save(tensors, {"playscribe": json.dumps(header)}))
+
+
+def _open_session(onnx: bytes) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = 1  # the operators are small, so whole runs go side by side instead
+    try:
+        return onnxruntime.InferenceSession(onnx, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise PlayscribeError("the network in the model file is damaged") from error
 
 
 def is_model(path: Path) -> bool:
@@ -89,6 +125,7 @@ def load_model(source: str | PathLike[str] | None = None) -> Model:
                 names = [name for name in file.keys() if name.startswith(WEIGHTS)]  # noqa: SIM118 (no mapping)
                 return Model(
                     onnx=file.get_tensor("onnx").tobytes(),
+                    live_onnx=file.get_tensor("live_onnx").tobytes(),
                     weights={name.removeprefix(WEIGHTS): file.get_tensor(name) for name in names},
                     chain=Chain(*(file.get_tensor(f"chain.{field.name}") for field in fields(Chain))),
                     words=words,

@@ -32,13 +32,20 @@ class Stretch:
     tags: Ints
 
 
-def perceive(match: Match, episodes: tuple[Episode, ...], model: Model) -> Timeline:
-    def run() -> list[Stretch]:
-        return list(interpret(match, model, run_windows(build_scene(match, episodes), match.spells, model)))
+def perceive_once(match: Match, episodes: tuple[Episode, ...], model: Model) -> Timeline:
+    """Of a match that will not be seen again, and so is not cached."""
+    return join(match, episodes, model, _stretches(match, episodes, model))
 
+
+def _stretches(match: Match, episodes: tuple[Episode, ...], model: Model) -> list[Stretch]:
+    return list(interpret(match, model, run_windows(build_scene(match, episodes), match.spells, model)))
+
+
+def perceive(match: Match, episodes: tuple[Episode, ...], model: Model) -> Timeline:
     versions = code_version("engine"), code_version("perception", "numpy", "onnxruntime")
     depends_on = (*versions, digest((match, episodes)), model.version)
-    timeline = join(match, episodes, model, cached(list[Stretch], depends_on, run))
+    stretches = cached(list[Stretch], depends_on, lambda: _stretches(match, episodes, model))
+    timeline = join(match, episodes, model, stretches)
     return replace(timeline, version=digest(depends_on))
 
 

@@ -14,6 +14,9 @@ from perception.hindsight import coming_facts, coming_movements
 HALF_WIDTH = 68 / 105  # every pitch is stretched to x in -1..1 and y in -HALF_WIDTH..HALF_WIDTH
 HORIZON = frames_in(3)  # of a forecast, and of the movement that is rated
 SETTLED = frames_in(60)  # of play, before the balance of a match counts for half
+FASTEST_PLAYER, FASTEST_BALL = 1.5, 3.5  # sprints
+RESTART_FADES, KICK_FADES = frames_in(2), frames_in(0.5)
+UNDER_CONTROL = 0.5  # of a firm pass; a slower ball belongs to whoever can reach it
 
 
 class Scene(NamedTuple):
@@ -62,31 +65,31 @@ def build_scene(match: Match, episodes: Sequence[Episode]) -> Scene:
     restarted = np.isin(frames, [spell.start for spell in match.spells if spell.opening.is_restart])
     fresh = (possession != shifted(possession, -1)) | np.isin(frames, [0, *(s.start for s in match.spells)])
 
-    def fading(happened: Bools, seconds: float) -> Floats:
+    def fading(happened: Bools, span: int) -> Floats:
         last = latest(happened)
-        return np.where(last < 0, 0, np.exp((last - frames) / frames_in(seconds)))
+        return np.where(last < 0, 0, np.exp((last - frames) / span))
 
     def pace(places: Floats, span: int, most: float) -> Floats:
         sprints: Floats = (places - shifted(places, -span)) * (RATE / span / league.sprint_speed)
         return sprints.clip(-most, most)
 
-    velocity = pace(match.positions, league.ball_blur, 1.5)
+    velocity = pace(match.positions, league.ball_blur, FASTEST_PLAYER)
     constants = np.broadcast_to([league.people, not match.touches_exact], (frame_count, 2))
     played = np.column_stack([ball[:, 0], possession]) * match.live[:, None]
     scene = Scene(
         ball=ball,
-        ball_velocity=pace(match.ball, league.ball_blur, 3.5),
+        ball_velocity=pace(match.ball, league.ball_blur, FASTEST_BALL),
         possession=possession,
         possession_age=(frames - latest(fresh)).astype(np.float32),
-        context=np.column_stack([constants, fading(restarted, 2), fading(struck, 0.5)]),
+        context=np.column_stack([constants, fading(restarted, RESTART_FADES), fading(struck, KICK_FADES)]),
         balance=played.cumsum(axis=0) / (match.live.cumsum()[:, None] + SETTLED),
         reach=np.full(frame_count, league.reach * stretch[0]),
         sprint=np.full(frame_count, league.sprint_speed * stretch[0]),
         place=match.positions * stretch,
         velocity=velocity,
         push=velocity - shifted(velocity, 1 - 2 * league.ball_blur),
-        drift=pace(match.positions, RATE, 1.5),
-        home=_usual_places(match) * stretch,
+        drift=pace(match.positions, RATE, FASTEST_PLAYER),
+        home=usual_offsets(match) * stretch,
         seen=match.seen.astype(np.float32),
         holder=(holder[:, None] == np.arange(player_count)).astype(np.float32),
         side=np.tile(match.signs, (frame_count, 1)),
@@ -97,9 +100,10 @@ def build_scene(match: Match, episodes: Sequence[Episode]) -> Scene:
     return Scene(*(np.nan_to_num(values.astype(np.float32, copy=False), copy=False) for values in scene))
 
 
-def _usual_places(match: Match) -> Floats:
-    counted = (match.seen & match.live[:, None])[..., None]
-    offsets = np.nan_to_num(match.positions) * counted
+def usual_offsets(match: Match, frames: int | None = None) -> Floats:
+    """`(frame, player, xy)` the mean place so far from the middle of the team, up to that frame."""
+    counted = (match.seen & match.live[:, None])[:frames, :, None]
+    offsets = np.nan_to_num(match.positions[:frames]) * counted
     for squad in map(match.squad, (0, 1)):
         total, count = (values[:, squad].sum(axis=1, keepdims=True) for values in (offsets, counted))
         offsets[:, squad] -= counted[:, squad] * total / np.maximum(count, 1)
@@ -112,9 +116,8 @@ def _running_possession(match: Match) -> tuple[Ints, Floats, Bools]:
     league, blur = match.league, match.league.ball_blur
     gaps = match.ball_gaps
     in_reach = np.where(gaps.min(axis=1) <= league.reach, gaps.argmin(axis=1), -1)
-    slow = (
-        np.nan_to_num(norm(match.ball - shifted(match.ball, -blur))) * RATE / blur < 0.5 * league.pass_speed
-    )
+    speed = np.nan_to_num(norm(match.ball - shifted(match.ball, -blur))) * RATE / blur
+    slow = speed < UNDER_CONTROL * league.pass_speed
     # A touch shows only once the ball has left.
     just_struck = shifted(np.where(is_struck(match), in_reach, -1), -blur)
     just_struck[:blur] = -1

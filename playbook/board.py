@@ -9,9 +9,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, Places, as_places
 from engine.league import League
 from engine.match import Match, attack_sign
 from engine.sentences import Event
@@ -22,13 +21,8 @@ from engine.situation.spans import UNKNOWN
 from engine.timeline import Timeline
 from playbook.events import NOBODY, Occurrences, find_occurrences
 
-Places = NDArray[np.complexfloating[Any, Any]]
 Table = TypeVar("Table")
 TEAMS = (0, 1)
-
-
-def as_places(positions: Floats) -> Places:
-    return np.ascontiguousarray(positions, np.float32).view(np.complex64)[..., 0]
 
 
 @dataclass(frozen=True, eq=False)

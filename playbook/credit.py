@@ -6,7 +6,7 @@ from math import ceil, floor, log
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, sigmoid
+from engine.arrays import Bools, Floats, Ints, sigmoid
 from engine.match import RATE, frames_in
 from grammar.clauses import (
     AllOf,
@@ -79,23 +79,35 @@ def moments_of(timing: Timing, at: Moments) -> list[Moments]:
     return [moment.at(np.minimum(at.start + after, at.end)) for after in later]
 
 
-def each_player(count: Count, at: Moments) -> Floats:
-    """`(..., slot)` the body's credit for each player who is counted, and 0 for the rest."""
+def counted_players(count: Count, at: Moments) -> tuple[Moments, Bools, Bools]:
+    """The moments with one more axis for the players, which of those are in view, and which are counted."""
     each = at.for_each(count.who)
     players = each.players[count.who]
     in_view = (players != NOBODY) & (at.board.match.keepers[players] if count.who.keeper else True)
     counted = in_view
     for other in (role for role in free_roles(count) if role.side == count.who.side):
         counted = counted & (players != each.players[other])
+    return each, in_view, counted
+
+
+def each_player(count: Count, at: Moments) -> Floats:
+    """`(..., slot)` the body's credit for each player who is counted, and 0 for the rest."""
+    each, in_view, counted = counted_players(count, at)
     credits: Floats = np.where(counted, credit(count.body, each), np.float32(0))
     return np.where(in_view.any(axis=-1, keepdims=True), credits, UNSEEN)
 
 
-def _count(count: Count, at: Moments) -> Floats:
-    credits = each_player(count, at)
-
+def count_bounds(count: Count, team_size: int) -> tuple[int, int | None]:
     def players(amount: Amount) -> float:
-        return round(amount.figure * (at.board.league.team_size / 100 if amount.unit else 1), 6)
+        return round(amount.figure * (team_size / 100 if amount.unit else 1), 6)
+
+    return ceil(players(count.least)) if count.least else 0, floor(
+        players(count.most)
+    ) if count.most else None
+
+
+def _count(count: Count, at: Moments) -> Floats:
+    credits, (least, most) = each_player(count, at), count_bounds(count, at.board.league.team_size)
 
     def at_least(number: int) -> Floats:
         if not 0 < number <= credits.shape[-1]:
@@ -103,5 +115,4 @@ def _count(count: Count, at: Moments) -> Floats:
         highest: Floats = credits.max(axis=-1) if number == 1 else np.sort(credits, axis=-1)[..., -number]
         return highest
 
-    enough = at_least(ceil(players(count.least)) if count.least else 0)
-    return np.minimum(enough, 1 - at_least(floor(players(count.most)) + 1)) if count.most else enough
+    return at_least(least) if most is None else np.minimum(at_least(least), 1 - at_least(most + 1))

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, Places
 from engine.match import RATE
 from engine.sentences import LINES, Direction, Landmark
 from grammar.clauses import OURS, Amount, Area, Mark, Position, Role, Spot, Zone
-from playbook.board import Board, Places
+from playbook.board import Board
 
 SPEED_SPAN = 3  # frames on each side
 X, Y = 0, 1

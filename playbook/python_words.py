@@ -4,11 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Places
 from engine.errors import PlayscribeError
 from grammar.clauses import Amount, Fact, free_roles
 from grammar.extensions import Extension, Tracks
-from playbook.board import Places
 from playbook.geometry import Moments
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from re import search
 
-from engine.errors import PlayscribeError
+from engine.errors import unknown_team
 from engine.match import club_of, sides_called
 from engine.readers import log_name
 from engine.readers.catalogue import year_of
@@ -76,7 +76,7 @@ def games_of(
             bare = replace(legs, places=legs.places[..., :0].copy(), squads=legs.squads[..., :0].copy())
             game.record = replace(game.record, legs=bare)
     if not games:
-        raise PlayscribeError(f"no team is called `{team}`; the teams are {', '.join(present)}")
+        raise unknown_team(team, present)
     league, _ = Counter(game.record.league for game in games).most_common(1)[0]
     if others := [log_name(game.log) for game in games if game.record.league != league]:
         batch.notes.append(

@@ -6,14 +6,13 @@ from heapq import nsmallest
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, Places
 from engine.readers import log_name
 from explain.identity import Trace
 from explain.options import Log
 from explain.scouting.games import Game
 from explain.scouting.records import GameRecord, Seen
 from explain.scouting.results import NextPlay, SimilarMoment
-from playbook.board import Places
 from playbook.discovery.legs import AT_KICK, Legs
 from playbook.geometry import length
 

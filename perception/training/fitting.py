@@ -14,10 +14,11 @@ import torch
 from torch import nn
 
 from engine.files import naming, write_whole
-from perception.scene import Scene
 from perception.training.batches import CROP, Sampler
 from perception.training.games import Game
+from perception.training.geometry import Inputs
 from perception.training.losses import WEIGHTS, losses, weigh_words
+from perception.training.network import Network
 
 BATCH = 6  # crops
 WARM_UP = 0.05  # share of the steps
@@ -58,7 +59,7 @@ class Schedule:
         return phase.learning_rate * min(progress / WARM_UP, (1 + cos(pi * progress)) / 2), phase.weights
 
 
-def fit_network(network: nn.Module, games: list[Game], word_count: int, schedule: Schedule) -> None:
+def fit_network(network: Network, games: list[Game], word_count: int, schedule: Schedule) -> None:
     """Each epoch has its own seed, so a run that was interrupted ends exactly as one that was not."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
@@ -74,13 +75,11 @@ def fit_network(network: nn.Module, games: list[Game], word_count: int, schedule
         for step in range(steps):
             optimiser.param_groups[0]["lr"], weights = schedule.at(epoch + (step + 0.5) / steps)
             inputs, wanted = sampler.batch(BATCH, rng)
-            inputs, wanted = (
-                [each.to(device) for each in inputs],
-                {n: v.to(device) for n, v in wanted.items()},
-            )
+            scene = Inputs(*(each.to(device) for each in inputs))
+            wanted = {name: values.to(device) for name, values in wanted.items()}
             with torch.autocast("cpu", torch.bfloat16, enabled=_has_fast_halves()):
-                outputs = network(*inputs)
-            parts = losses(outputs, wanted, inputs[Scene._fields.index("side")], word_weights)
+                heads, _ = network.think(scene)
+            parts = losses(heads, wanted, scene.side, word_weights)
             optimiser.zero_grad()
             torch.autograd.backward(torch.stack([weights[name] * part for name, part in parts.items()]).sum())
             torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)

@@ -94,9 +94,11 @@ class Recurrent(nn.Module):
         super().__init__()
         self.gru = nn.GRU(inputs, width)
 
-    def forward(self, players: Tensor) -> Tensor:
+    def forward(self, players: Tensor, earlier: Tensor | None = None) -> Tensor:
+        """`earlier` is its output for the frame before these."""
         batch, time, count, _ = players.shape
-        states: Tensor = self.gru(players.float().transpose(0, 1).flatten(1, 2))[0]
+        start = None if earlier is None else earlier.flatten(0, 2)[None]
+        states: Tensor = self.gru(players.float().transpose(0, 1).flatten(1, 2), start)[0]
         return states.reshape(time, batch, count, -1).transpose(0, 1)
 
 
@@ -105,23 +107,31 @@ class EpisodeAttention(nn.Module):
 
     def __init__(self, width: int, memory: int) -> None:
         super().__init__()
-        self.memory = memory
+        self.width, self.memory = width, memory
         self.views = nn.Linear(width, 2 * (width + 1))  # as a team-mate, and as an opponent
         self.norm = nn.LayerNorm(width)
         self.project = nn.Linear(width, 3 * width)
         self.by_age = nn.Parameter(torch.tensor(-0.1))
 
-    def forward(self, players: Tensor, scene: Inputs, member: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """`(batch, time, team, feature)`, the players' weights, and each frame's from the later ones."""
+    def forward(
+        self, players: Tensor, scene: Inputs, member: Tensor, earlier: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """`(batch, time, team, feature)`, the players' weights, and each frame's from the later ones.
+
+        Last comes `(batch, team, time, feature)`, all that it attended to, which begins with `earlier`.
+        """
         as_mate, as_opponent = self.views(players).chunk(2, dim=-1)
         scores = member * as_mate[:, :, None, :, 0] + (1 - member) * as_opponent[:, :, None, :, 0]
         weights = (scores + HIDDEN * (1 - scene.seen[:, :, None])).softmax(-1)
         frames = (weights * member) @ as_mate[..., 1:] + (weights * (1 - member)) @ as_opponent[..., 1:]
-        query, key, value = self.project(self.norm(frames)).transpose(1, 2).chunk(3, dim=-1)
-        clock = torch.ones_like(scene.possession).cumsum(1)
-        age = clock[:, :, None] - clock[:, None, :]
+        projected = self.project(self.norm(frames)).transpose(1, 2)
+        query, past = projected.split([self.width, 2 * self.width], dim=-1)
+        past = past if earlier is None else torch.cat([earlier, past], dim=2)
+        key, value = past.chunk(2, dim=-1)
+        now, then = (torch.ones_like(each[:, 0, :, 0].float()).cumsum(1) for each in (query, key))
+        age = (now - now[:, -1:])[:, :, None] - (then - then[:, -1:])[:, None, :]
         outside = (age < 0) | (age > scene.possession_age.clamp(max=self.memory)[..., None])
         bias = (self.by_age * age).masked_fill(outside, HIDDEN)[:, None]
         over_time = (query @ key.transpose(2, 3) / 8 + bias).softmax(-1)
         recall = over_time.sum(2) / bias.softmax(-1).sum(2)
-        return frames + (over_time @ value).transpose(1, 2), weights, recall.transpose(1, 2)
+        return frames + (over_time @ value).transpose(1, 2), weights, recall.transpose(1, 2), past

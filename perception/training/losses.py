@@ -7,7 +7,6 @@ from torch.nn import functional
 
 from engine.arrays import Ints
 from engine.readers.labels import UNLABELLED
-from perception.heads import Heads
 from perception.scene import HORIZON
 
 WEIGHTS = {
@@ -23,6 +22,7 @@ WEIGHTS = {
     "outlook": 0.15,
     "values": 3,
     "tags": 4,
+    "live_tags": 1,
 }
 BOOTSTRAP = 0.7  # how much of a rating's target is the network's own later rating, which is less noisy
 RAREST = 3e-4  # a word with a smaller share of the labels gets no more weight for it
@@ -37,9 +37,8 @@ def weigh_words(tags: Ints, words: int) -> Tensor:
 
 
 def losses(
-    outputs: tuple[Tensor, ...], wanted: dict[str, Tensor], side: Tensor, word_weights: Tensor
+    heads: dict[str, Tensor], wanted: dict[str, Tensor], side: Tensor, word_weights: Tensor
 ) -> dict[str, Tensor]:
-    heads = dict(zip(Heads._fields, outputs, strict=True))
     ratings = torch.stack([heads["threat"], heads["chance"]], dim=-1)
     returns = _returns(ratings.detach(), wanted["rewards"].nan_to_num(), wanted["continues"])
     own_chance = torch.where(side > 0, returns[..., :1, 1], returns[..., 1:, 1])
@@ -60,6 +59,7 @@ def losses(
         "outlook": mean(outlook, ~wanted["outlook"].isnan()),
         "values": mean(bellman, moved),
         "tags": _log_loss(heads["tags"] * word_weights, wanted["tags"]),
+        "live_tags": _log_loss(heads["live_tags"], wanted["tags"]),
     }
 
 

@@ -5,11 +5,13 @@ number of them in any order, and swapping the teams swaps its answers.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from engine.vocabulary import BALL_ACTIONS, DIRECTIONS, INTENTION_WORDS, LENGTHS, MOVES
+from perception.heads import Heads
 from perception.hindsight import FACTS, SPANS
 from perception.training.geometry import FEATURE_COUNT, OPTION_COUNT, Inputs, Pairs, describe, find_pairs
 from perception.training.layers import HIDDEN, EpisodeAttention, PitchCnn, PlayerAttention, Recurrent, mlp
@@ -38,6 +40,13 @@ PRESETS = {
         convolutions=((32, 5, False), (64, 5, True), (64, 5, False), *((128, 5, True),) * 3),
     ),
 }
+
+
+class Memory(NamedTuple):
+    """All that the network keeps of the frames that have gone."""
+
+    players: Tensor  # (batch, 1, player, feature)
+    teams: Tensor  # (batch, team, time, feature)
 
 
 class Movement(nn.Module):
@@ -106,21 +115,29 @@ class Network(nn.Module):
             mlp(OPTION_COUNT, width // 2, width // 2), nn.ReLU(), nn.Linear(width // 2, 1)
         )
         self.tagger = Tagger(width, config.words)
+        self.live_tagger = mlp(5 * width // 2 + FEATURE_COUNT, 2 * width, config.words)
 
     def pairs(self, scene: Inputs) -> Pairs:
         return find_pairs(scene)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         """From the fields of a batch of `Scene`s to those of `Heads`."""
-        scene = Inputs(*inputs)
+        heads, _ = self.think(Inputs(*inputs))
+        return tuple(heads[name] for name in Heads._fields)
+
+    def think(self, scene: Inputs, earlier: Memory | None = None) -> tuple[dict[str, Tensor], Memory]:
+        """The fields of `Heads`, and `live_tags`, which are the intentions without hindsight."""
         with torch.autocast("cpu", enabled=False):  # small differences of places need full precision
             pairs = self.pairs(scene)
             figures = describe(scene, pairs)
         players = self.early(self.embed(torch.cat([figures, self.cnn(scene)], dim=-1)).float(), scene, pairs)
-        players = self.norm(self.late(players + self.gru(players), scene, pairs))
+        recurrent = self.gru(players, earlier.players if earlier else None)
+        players = self.norm(self.late(players + recurrent, scene, pairs))
 
         member = (1 + torch.stack([scene.side, -scene.side], dim=2)) / 2  # (batch, time, team, player)
-        teams, attention, recall = self.episode(players, scene, member)
+        teams, attention, recall, past = self.episode(
+            players, scene, member, earlier.teams if earlier else None
+        )
         rated = self.team_heads(self.dropout(teams)).float()
         players = players + member.transpose(2, 3) @ self.context(self.dropout(teams))
         state = self.player(players).relu()
@@ -130,7 +147,7 @@ class Network(nn.Module):
         )
         receive = self.receiver(figures[..., -OPTION_COUNT:]).float().transpose(2, 3)
         receive = receive + HIDDEN * (1 - member * scene.seen[:, :, None])
-        return (
+        outputs = (
             *(choice.softmax(-1) for choice in choices),
             (receive.softmax(-1) * member).sum(2),
             (receive_value[..., 0] - 2).sigmoid(),
@@ -141,3 +158,7 @@ class Network(nn.Module):
             recall,
             self.tagger(players, scene, pairs),
         )
+        # Detached, so that a head which only live play needs takes nothing from the others.
+        live = self.live_tagger(torch.cat([players, state, figures], dim=-1).detach())
+        heads = dict(zip(Heads._fields, outputs, strict=True), live_tags=live.float().log_softmax(-1))
+        return heads, Memory(recurrent[:, -1:], past)

@@ -21,6 +21,7 @@ from perception.training.fitting import Schedule, fit_network
 from perception.training.games import Game
 from perception.training.network import Config, Network
 from perception.training.taggers import crf_chain, fit_crf, fit_hmm, gather_tracks, hmm_chain
+from perception.training.tuning import with_styles
 from perception.windows import run_windows
 
 FINE_SHARE = 7  # of a new network's epochs, one in so many is for fine-tuning
@@ -52,7 +53,7 @@ def train_model(
         network, earlier, origin, fine = Network(config), BLANK_CARD, b"", epochs // FINE_SHARE
     else:
         raise PlayscribeError("a new network needs intention labels: put a NAME.intentions.csv beside a log")
-    data = [(game.match, game.targets.tags, game.spells, game.weight) for game in games]
+    data = [(game.match, game.targets.tags, game.spells, game.weight, game.teams) for game in games]
     key = digest((code_version("perception"), data, words, config, origin, epochs, seed)).hex()
     fit_network(network, games, len(words), Schedule(epochs - fine, fine, seed, checkpoint, key))
     card = {
@@ -64,7 +65,8 @@ def train_model(
         "epochs": epochs,
         "seed": seed,
     }
-    return with_tagger(as_model(network, config, games[0].scene.at(slice(CROP)), words, card), games, seed)
+    model = with_tagger(as_model(network, config, games[0].scene.at(slice(CROP)), words, card), games, seed)
+    return with_styles(model, games, start.styles if isinstance(start, Model) else ())
 
 
 def _report_labels(games: list[Game], words: tuple[str, ...]) -> bool:

@@ -7,11 +7,10 @@ from math import ceil
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.arrays import Bools, Ints, Places
 from engine.league import FOOTBALL
 from engine.match import RATE
 from engine.vocabulary import Opening
-from playbook.board import Places
 from playbook.discovery.legs import AT_END, AT_KICK, KICKERS, NO_RESTART, OPENINGS, OTHERS, Kind, Legs
 from playbook.discovery.mining import Routine, mirrored
 from playbook.geometry import length

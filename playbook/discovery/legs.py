@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, Places
 from engine.league import FOOTBALL
 from engine.match import frames_in
 from engine.vocabulary import ActionKind, Opening
-from playbook.board import Board, Places
+from playbook.board import Board
 
 OPENINGS = list(Opening)
 NO_RESTART = -1

@@ -11,9 +11,8 @@ from math import log
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, Places
 from engine.match import frames_in
-from playbook.board import Places
 from playbook.discovery.legs import NO_RESTART, Kind, Legs
 from playbook.geometry import length
 

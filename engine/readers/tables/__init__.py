@@ -5,8 +5,9 @@ from engine.files import Files, cut_off_note
 from engine.match import Match
 from engine.readers.assembly import assemble
 from engine.readers.sheets import Sheet, heading, open_sheet
-from engine.readers.tables.columns import HEADINGS, find_columns, with_known_layout
+from engine.readers.tables.columns import HEADINGS, REFEREED, find_columns, with_known_layout
 from engine.readers.tables.long import read_long
+from engine.readers.tables.refereed import read_refereed
 from engine.readers.tables.wide import COORDINATE, find_objects, read_wide
 from engine.reading import Reading
 
@@ -27,6 +28,8 @@ def read(files: Files, reading: Reading) -> Match:
 
 
 def read_sheet(sheet: Sheet, reading: Reading) -> Match:
+    if set(REFEREED) <= set(sheet.headings):
+        return read_refereed(sheet)
     reading = with_known_layout(sheet, reading)
     found = find_columns(sheet, reading)
     if len(sheet.titles) < 3:

@@ -12,6 +12,7 @@ TIME_UNITS = {"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6,
 LENGTH_UNITS = {"m": 1, "metres": 1, "meters": 1, "cm": 0.01, "mm": 0.001, "yd": 0.9144, "ft": 0.3048}
 BALL = "ball"
 OFFICIALS = ["referee", "referees", "ref", "official", "officials"]
+REFEREED = ("touch", "referee", "league")  # the columns that only the simulator's tables have
 NONE = "none"  # a mapping to this leaves a column out
 
 

@@ -1,0 +1,1 @@
+"""What-if runs: whole games, trials of a play, and an opponent for other simulators."""

@@ -1,0 +1,214 @@
+"""What `simulate`, `try` and `onnx` do."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import PlayscribeError
+from engine.files import naming, write_whole
+from engine.match import frames_in
+from engine.readers.tracks import MAX_SECONDS
+from engine.simulation.game import as_match
+from engine.simulation.logs import check_output, write_log
+from engine.simulation.starts import LEAD_IN
+from explain import selection
+from explain.analysis import Analysis
+from explain.authoring import open_playbook
+from explain.clock import format_clock, parse_clock
+from explain.options import Log, Options, Source, paths_of, refuse_unknown
+from explain.simulating.games import describe_teams, play_game
+from explain.simulating.results import Simulation, Trial, Trials
+from explain.simulating.runs import run_play
+from explain.simulating.sides import Pitch, Side, choose_league, fresh_pitch, real_pitch, with_ball_at_feet
+from explain.simulating.trials import judge
+from explain.terminal import with_progress
+from grammar.plays import Play, Playbook
+from perception.model import load_model
+from playbook.execution.script import UnexecutableError, write_script
+from playbook.loading import LIBRARY
+
+MOST_RUNS, RUNS, RANKING_RUNS = 2000, 200, 40
+EVERY_PLAY = "all"
+TRUST = (
+    "These are a model's figures: trust the order of plays more than the rates. Its players never tire or "
+    "learn the play, and the ball stays on the ground. docs/simulator.md has the checks."
+)
+ROUGH = "The model learned {} mostly from other leagues' games, so this is rougher still."
+
+
+@dataclass(frozen=True)
+class When:
+    """A moment of a real log, or else none."""
+
+    log: Log | None
+    at: str | float | None
+    period: int | None
+
+    def __post_init__(self) -> None:
+        if (self.log is not None or self.period is not None) and self.at is None:
+            raise PlayscribeError("say which time of the log to start from, with --at")
+
+
+@dataclass(frozen=True)
+class _Stage:
+    ours: Side
+    playbook: Playbook
+    when: When
+    options: Options
+
+    @staticmethod
+    def of(when: When, seed: int, options: Options) -> "_Stage":
+        refuse_unknown(options, Options)
+        if not 0 <= seed < 2**63:
+            raise PlayscribeError("the seed cannot be negative")
+        ours = Side.of(options.get("model"))
+        return _Stage(ours, open_playbook(options, ours.model.words), when, options)
+
+    def pitches(self, rivals: Sequence[Side], names: tuple[str, str], play: Play | None) -> Iterator[Pitch]:
+        """One for each rival. From a real moment, a `play` is for whichever team it suits."""
+        if self.when.at is None:
+            league = choose_league(self.options.get("league"), [self.ours, *rivals])
+            for rival in rivals:
+                yield fresh_pitch(
+                    league,
+                    (self.ours, rival),
+                    (self.ours.name(league, names[0]), rival.name(league, names[1])),
+                )
+            return
+        analysis = Analysis.of(self.when.log, self.options, self.playbook, self.ours.model)
+        match, episode = (
+            analysis.match,
+            selection.one_at(analysis, analysis.episodes, self.when.at, self.when.period),
+        )
+        frame = episode.start + int(np.abs(match.time[episode.frames] - parse_clock(self.when.at)).argmin())
+        kick = episode.restart_kick
+        with naming(analysis.log):
+            if kick is not None and (frame < kick + LEAD_IN or (play and play.is_set_piece)):
+                frame = kick
+            elif play:
+                frame = with_ball_at_feet(match, episode, frame)
+            for rival in rivals:
+                second = bool(play and episode.team ^ play.defending)
+                models = (rival.model, self.ours.model) if second else (self.ours.model, rival.model)
+                yield real_pitch(match, analysis.episodes, episode, frame, models)
+
+
+def simulate_game(
+    output: Source | None,
+    seconds: float,
+    seed: int,
+    against: Source | None,
+    names: Sequence[str],
+    when: When,
+    options: Options,
+) -> Simulation:
+    if not 1 <= seconds <= MAX_SECONDS:
+        raise PlayscribeError(f"a game lasts from 1 to {MAX_SECONDS} seconds")
+    stage = _Stage.of(when, seed, options)
+    [pitch] = stage.pitches([Side.of(against) if against else stage.ours], ("Home", "Away"), None)
+    plays: Sequence[Play] = [
+        selection.named_play(stage.playbook, name) for name in names if name != EVERY_PLAY
+    ]
+    for play in plays:
+        write_script(play, None)  # to say at once if it cannot be run
+    if EVERY_PLAY in names or (options.get("playbook") and not names):
+        plays = stage.playbook.plays
+    if output is not None:
+        check_output(Path(output), pitch.fixture, 1)
+    own = {play.name for play in plays if not _is_shipped(play)}
+    film, records = play_game(pitch, frames_in(seconds), seed, plays, own)
+    if output is not None:
+        write_log(Path(output), pitch.fixture, [film], 0)
+    match = as_match(pitch.fixture, [film])
+    idle = ["None of the plays could be started; `playscribe try` sets the scene for one."] * bool(
+        plays and not records
+    )
+    teams, log = describe_teams(pitch, match), None if output is None else str(output)
+    return Simulation(
+        log, match.league.name, seconds, seed, match.score, teams, records, (*pitch.notes, *idle)
+    )
+
+
+def _is_shipped(play: Play) -> bool:
+    return Path(next(play.clauses).place.file).is_relative_to(LIBRARY)
+
+
+def try_plays(
+    names: Sequence[str],
+    against: Source | Sequence[Source],
+    count: int | None,
+    seed: int,
+    rehearse: bool,
+    output: Source | None,
+    when: When,
+    options: Options,
+) -> Trials:
+    stage = _Stage.of(when, seed, options)
+    plays = [
+        selection.named_play(stage.playbook, name) for name in dict.fromkeys(names)
+    ] or stage.playbook.plays
+    rivals, is_one = [Side.of(path) for path in paths_of(against)] or [Side.of(None)], len(plays) == 1
+    count = (RUNS if is_one else RANKING_RUNS) if count is None else count
+    if not 1 <= count <= MOST_RUNS:
+        raise PlayscribeError(f"a play can be run from 1 to {MOST_RUNS} times")
+    if output is not None and not (is_one and len(rivals) == 1):
+        raise PlayscribeError("a log holds the runs of one play against one opponent")
+    trials: list[tuple[int, Trial]] = []
+    left_out, notes, pitches = dict[str, str](), dict[str, None](), dict[tuple[bool, bool], list[Pitch]]()
+    for play in with_progress(plays, len(plays), "Trying plays"):
+        if (kind := (play.defending, play.is_set_piece)) not in pitches:
+            pitches[kind] = list(stage.pitches(rivals, ("We", "the opponents"), play))
+        for index, (rival, pitch) in enumerate(zip(rivals, pitches[kind], strict=True)):
+            pitch = replace(pitch, fixture=replace(pitch.fixture, contested=not rehearse))
+            if output is not None:
+                check_output(Path(output), pitch.fixture, count)
+            try:
+                runs = run_play(pitch, play, count, seed)
+            except UnexecutableError as error:
+                if is_one:
+                    raise
+                left_out[play.name] = str(error)
+                break
+            name = "a standing team" if rehearse else rival.name(pitch.fixture.league, "the stock team")
+            trials.append(
+                (index, judge(runs, _told_apart(name, index, trials), stage.playbook.plays if is_one else ()))
+            )
+            notes |= dict.fromkeys([*pitch.notes, *_trust(pitch, rival)])
+            if output is not None:
+                write_log(Path(output), pitch.fixture, [run.film for run in runs.runs], LEAD_IN)
+    if not trials:
+        raise PlayscribeError(
+            f"no play can be run: {'; '.join(list(left_out.values())[:3]) or 'the playbook is empty'}"
+        )
+    ranked = sorted(trials, key=lambda each: (each[0], -each[1].success_rate, -each[1].came_off))
+    start = "from its own picture" if when.at is None else f"from {format_clock(parse_clock(when.at))}"
+    log = None if output is None else str(output)
+    return Trials(
+        log, pitch.fixture.league.name, start, tuple(trial for _, trial in ranked), left_out, tuple(notes)
+    )
+
+
+def _told_apart(name: str, rival: int, trials: Sequence[tuple[int, Trial]]) -> str:
+    """Two seasons of one team have the same name."""
+    return (
+        f"{name} ({rival + 1})"
+        if any(trial.opponent == name and index < rival for index, trial in trials)
+        else name
+    )
+
+
+def _trust(pitch: Pitch, rival: Side) -> list[str]:
+    league = pitch.fixture.league.name
+    if not pitch.fixture.contested:
+        return ["This is a rehearsal: nobody tackles or intercepts, and the opponents play their part."]
+    return [TRUST, *[ROUGH.format(league)] * (league not in rival.model.card["at_home_in"])]
+
+
+def write_onnx(output: Source, model: Source | None) -> None:
+    path, network = Path(output), load_model(model).live_onnx
+    with naming(path):
+        if path.suffix.lower() != ".onnx":
+            raise PlayscribeError("name an .onnx file")
+        write_whole(path, network)
