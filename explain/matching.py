@@ -203,7 +203,7 @@ def explain_why(analysis: Analysis, play: Play, episode: Episode, seconds: float
 
 def _obstacle(analysis: Analysis, play: Play, episode: Episode) -> str | None:
     league = analysis.match.league.name
-    if play.leagues and league not in play.leagues:
+    if not play.is_for(league):
         return f"it is for {', '.join(play.leagues)}, and this log is {league}"
     if not beginnings(play, episode):
         when = " or ".join(f"{'their ' * play.defending}{opening}" for opening in play.when)

@@ -65,6 +65,9 @@ class Play:
     endings: tuple[tuple[Ending, Clause], ...]
     say: str | None  # with a `PLACEHOLDER` for each role that it names
 
+    def is_for(self, league: str) -> bool:
+        return not self.leagues or league in self.leagues
+
     @property
     def breakers(self) -> list[Clause]:
         return [clause for ending, clause in self.endings if ending.cuts_short]

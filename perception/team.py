@@ -21,6 +21,9 @@ from perception.scene import HORIZON
 DRIBBLE, PASS, SHOOT = map(BALL_ACTIONS.index, ("dribble", "pass", "shoot"))
 SET_UP = frames_in(4)  # a restart waits this long for the players, and a kick-off twice as long
 COMPASS = np.exp(-2j * np.pi * np.arange(len(DIRECTIONS)) / len(DIRECTIONS))
+NINE_WAYS = np.append(0, COMPASS)
+RESOLVE, FURTHER = 0.9, 1.5  # a first forecast's weight, and how many times as far it leads by ARRIVAL
+ARRIVAL, FADING = frames_in(5), frames_in(9)
 STEADINESS = 0.95  # how much of a player's whim lasts from one tick to the next
 NINE_WAY_PACE = 0.5  # of the top speed: the nine moves say nothing of how fast
 WHIM = 0.67  # of a movement's spread
@@ -72,8 +75,10 @@ class Mind:
 class LearnedTeam:
     mind: Mind
     style: Style
+    from_life: bool = False  # the game goes on from a real log
     nine_way: bool = False  # move by the nine moves, and not by the mixture of movements
     _whims: Floats | None = None  # (3, game, player) standard normal
+    _bound_for: Places | None = None
 
     def __call__(self, world: World, team: int) -> Orders:
         fixture, answer, squad = world.fixture, self.mind(world), world.fixture.squads[team]
@@ -92,30 +97,35 @@ class LearnedTeam:
             runs = np.where(world.live[:, None], runs, skills.line_up(world, team, posts))
         return Orders(runs[:, squad], kick, meant_for)
 
-    def _runs(self, world: World, team: int, answer: Answer, posts: Places) -> Places:
-        """A draw from each player's movements. The dice turn slowly, so that a run is seen through."""
-        fixture, sign = world.fixture, attack_sign(team)
+    def _movements(self, world: World, answer: Answer) -> tuple[Places, Places]:
+        """Each player's best guess, and a draw. The dice turn slowly, so that a run is seen through."""
         fresh = world.rng.standard_normal((3, *world.places.shape))
         kept = fresh if self._whims is None else STEADINESS * self._whims + np.sqrt(1 - STEADINESS**2) * fresh
         self._whims = pick, dx, dy = kept
         odds = answer.moves if self.nine_way else answer.weights
         drawn = (odds.cumsum(axis=2)[..., :-1] < sigmoid(1.7 * pick)[..., None]).sum(axis=2, keepdims=True)
         if self.nine_way:
-            way = (
-                sign
-                * np.append(0, COMPASS)[drawn[..., 0]]
-                * NINE_WAY_PACE
-                * fixture.physics.top_speed
-                * HORIZON
-                / RATE
-            )
-        else:
-            mean, spread = (
-                np.take_along_axis(each, drawn, 2)[..., 0]
-                for each in (as_places(answer.means), answer.spreads)
-            )
-            way = self.style.knack.energy * (mean + WHIM * spread * (dx + 1j * dy))
-        runs = (way + DISCIPLINE * (posts - world.places)) * RATE / HORIZON
+            metres = world.fixture.signs * NINE_WAY_PACE * world.fixture.physics.top_speed * HORIZON / RATE
+            return metres * NINE_WAYS[odds.argmax(axis=2)], metres * NINE_WAYS[drawn[..., 0]]
+        mean, spread = (
+            np.take_along_axis(each, drawn, 2)[..., 0] for each in (as_places(answer.means), answer.spreads)
+        )
+        return as_places(answer.forecast), self.style.knack.energy * (mean + WHIM * spread * (dx + 1j * dy))
+
+    def _carrying_on(self, world: World, forecast: Places, way: Places) -> Places:
+        """After a real moment, the forecast that was made from real play is the best, and fades slowly."""
+        if self._bound_for is None:
+            self._bound_for = world.places + forecast * FURTHER
+        held = RESOLVE * max(1 - world.frame / FADING, 0)
+        onward = (self._bound_for - world.places) * HORIZON / max(ARRIVAL - world.frame, 2 * RATE)
+        free = min(world.frame / FADING, 1) ** 2
+        return free * way + (1 - free) * (held * onward + (1 - held) * forecast)
+
+    def _runs(self, world: World, team: int, answer: Answer, posts: Places) -> Places:
+        fixture, sign = world.fixture, attack_sign(team)
+        forecast, drawn = self._movements(world, answer)
+        way = drawn + DISCIPLINE * (posts - world.places)
+        runs = (self._carrying_on(world, forecast, way) if self.from_life else way) * RATE / HORIZON
         beyond = sign * (world.places + runs).real - referee.offside_line(world, team)[:, None]
         is_free = np.arange(len(fixture.players)) != world.holder[:, None]
         runs = runs - sign * np.maximum(beyond + fixture.league.stride / 2, 0) * is_free
@@ -175,13 +185,19 @@ class LearnedTeam:
 
 
 def learned_teams(
-    models: Sequence[Model], styles: Sequence[Style], world: World, earlier: Sequence[Film] = ()
+    models: Sequence[Model],
+    styles: Sequence[Style],
+    world: World,
+    earlier: Sequence[Film] = (),
+    from_life: bool = False,
 ) -> tuple[LearnedTeam, LearnedTeam]:
     """Both, once they have watched the `earlier` frames."""
     minds = {model: Mind(model, world, homes_of(world.fixture.league, styles)) for model in set(models)}
     for mind, frame in product(minds.values(), earlier):
         mind.look(frame.places, frame.ball, frame.call == Call.PLAY_ON, 0 * frame.call)
-    return LearnedTeam(minds[models[0]], styles[0]), LearnedTeam(minds[models[1]], styles[1])
+    return LearnedTeam(minds[models[0]], styles[0], from_life), LearnedTeam(
+        minds[models[1]], styles[1], from_life
+    )
 
 
 def _dribble(world: World, team: int, games: Ints, runs: Places, actions: Floats, urge: float) -> Places:

@@ -42,7 +42,7 @@ def find_plays(timeline: Timeline, plays: Sequence[Play]) -> list[Sighting]:
 
 
 def find_play(board: Board, play: Play) -> list[Sighting]:
-    if play.leagues and board.league.name not in play.leagues:
+    if not play.is_for(board.league.name):
         return []
     search = Search(board, compile_play(play))
     outset = search.outset([(episode, beginnings(play, episode)) for episode in board.timeline.episodes])

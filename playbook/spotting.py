@@ -26,7 +26,7 @@ from playbook.search import Search, beginnings
 
 MEMORY = frames_in(10)
 LINGERS = frames_in(2)  # a play that is over is still named for this long
-PIECES = 8  # a tick
+PIECES = 3  # a tick
 
 
 @dataclass(frozen=True)
@@ -74,21 +74,20 @@ class Spotter:
         while True:
             began, intentions = self._now, np.stack(self._intentions)
             match = as_match(fixture, [Film(*map(np.array, zip(*self._frames, strict=True)))])
-            yield from [None] * (PIECES // 2)
+            yield from [None] * (PIECES - 1)
             board = Board(
                 Timeline(match, find_episodes(match), intentions, intentions.argmax(axis=2), self._words)
             )
             _ = board.occurrences
             yield from [None] * PIECES
-            best, found = 0.0, None
-            for graph in (
-                g for g in self._graphs if fixture.league.name in (g.play.leagues or [fixture.league.name])
-            ):
-                for each in _under_way(board, graph):
+            # The play that was named goes first, so that a lesser one does not stand in for it meanwhile.
+            best, named = 0.0, self._found and self._found[0].play
+            for graph in sorted(self._graphs, key=lambda graph: graph.play.name != named):
+                for each in _under_way(board, graph) if graph.play.is_for(fixture.league.name) else ():
                     if each and each[0] > best:
-                        best, found = each[0], (each[1], began)
+                        best, self._found = each[0], (each[1], began)
                     yield None
-            self._found = found
+                self._found = self._found if best else None
 
 
 def _under_way(board: Board, graph: StepGraph) -> Iterator[tuple[float, PlayUnderWay] | None]:
@@ -104,8 +103,13 @@ def _under_way(board: Board, graph: StepGraph) -> Iterator[tuple[float, PlayUnde
         yield None
         last, is_whole = route.nodes[-1], search.is_whole(route)
         clauses = sum(not check.is_time for check in (*route.made, *route.pending))
-        if route.failed_pass or not (
-            is_whole or (last.index in graph.stage_ends and clauses >= max(graph.required_clauses / 2, 3))
+        has_begun = not play.defending or len(route.nodes) > 1  # almost any pass of theirs could begin one
+        if (
+            route.failed_pass
+            or not (is_whole or has_begun)
+            or not (
+                is_whole or (last.index in graph.stage_ends and clauses >= max(graph.required_clauses / 2, 3))
+            )
         ):
             continue
         due = next((node.within for node in graph.later[last.index] if node.required), None)

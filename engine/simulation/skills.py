@@ -28,16 +28,20 @@ def cover(fixture: Fixture, frames: Floats) -> tuple[Floats, Floats]:
     return coasting, physics.top_speed * (seconds - coasting)
 
 
-def meetings(world: World) -> tuple[Floats, Places]:
-    """`(game, player)` how soon, and where, each could get to the rolling ball."""
+def meetings(world: World) -> tuple[Floats, Floats, Places]:
+    """`(game, player)` in how many frames each could get to the rolling ball, how late, and where."""
     fixture = world.fixture
     path = world.ball[:, None] + world.ball_velocity[:, None] * fixture.physics.rolled(AHEAD)
     coasting, radius = cover(fixture, AHEAD)
     drifted = world.places[..., None] + world.velocities[..., None] * coasting
     short = np.abs(path[:, None] - drifted) - 0.9 * radius - 0.5 * fixture.control
-    soonest = np.where((short <= 0).any(axis=2), (short <= 0).argmax(axis=2), len(AHEAD) - 1)
-    late = np.maximum(short[..., -1], 0) * (soonest == len(AHEAD) - 1) * RATE / fixture.physics.top_speed
-    return AHEAD[soonest] + late, on_pitch(world, np.take_along_axis(path, soonest, axis=1), 0)
+    short = short + 1e3 * (on_pitch(world, path, 0) != path)[:, None] * (AHEAD > 1)
+    # Whoever cannot get there goes where they would miss it by least, and counts as late.
+    soonest = np.where((short <= 0).any(axis=2), (short <= 0).argmax(axis=2), short.argmin(axis=2))
+    late = np.maximum(short.min(axis=2), 0) * RATE / fixture.physics.top_speed + AHEAD[-1] * (
+        short.min(axis=2) > 0
+    )
+    return AHEAD[soonest], late, np.take_along_axis(path, soonest, axis=1)
 
 
 def meet(world: World, frames: Floats, place: Places) -> Places:
@@ -111,17 +115,23 @@ def best_shot(world: World, games: Ints, team: int) -> tuple[Places, Floats]:
 def go_for_ball(world: World, team: int, runs: Places) -> Places:
     """`(game, player)` those runs, but whoever of the team is best placed goes for a ball that it lacks."""
     fixture, squad = world.fixture, world.fixture.squads[team]
-    frames, places = meetings(world)
-    is_meant = np.arange(len(fixture.players)) == world.meant_for[:, None]
-    ball_is_near = fixture.league.in_box(as_xy(-fixture.signs * places)) & (world.holder == NOBODY)[:, None]
-    reluctance = world.recovering - EAGERNESS * is_meant + KEEPING * (fixture.keepers & ~ball_is_near)
-    where = world.games, squad.start + (frames + reluctance)[:, squad].argmin(axis=1)
-    runs = np.where(
-        fixture.keepers & (world.owner != team)[:, None],
-        run_to(fixture, _in_goal(world) - world.places),
-        runs,
+    frames, late, places = meetings(world)
+    is_meant, chasing = (
+        np.arange(len(fixture.players)) == world.meant_for[:, None],
+        meet(world, frames, places),
     )
-    runs[where] = np.where(world.held_by(team), runs[where], meet(world, frames, places)[where])
+    in_box = fixture.league.in_box(as_xy(-fixture.signs * places)) & (world.holder == NOBODY)[:, None]
+    reluctance = late + world.recovering - EAGERNESS * is_meant + KEEPING * (fixture.keepers & ~in_box)
+    where = world.games, squad.start + (frames + reluctance)[:, squad].argmin(axis=1)
+    is_shot = (
+        in_box
+        & (fixture.signs * world.ball_velocity.real[:, None] < 0)
+        & (world.meant_for == NOBODY)[:, None]
+    )
+    keeping = np.where(is_shot, chasing, run_to(fixture, _in_goal(world) - world.places))
+    is_near = np.abs(world.ball - (2 * team - 1) * fixture.league.length / 2) < fixture.league.shot_range
+    runs = np.where(fixture.keepers & ((world.owner != team) & is_near)[:, None], keeping, runs)
+    runs[where] = np.where(world.held_by(team), runs[where], chasing[where])
     return runs
 
 
@@ -143,7 +153,8 @@ def _defend_restart(world: World, team: int, places: Places) -> Places:
         np.abs(attackers - world.ball[:, None]) > league.reach
     )
     in_range[:, 0] = np.abs(world.ball - goal) < league.shot_range
-    spots = attackers + heading_of(goal - attackers) * np.where(
+    ways: Places = goal - attackers
+    spots = attackers + heading_of(ways) * np.where(
         np.arange(attackers.shape[1]) == 0, league.scaled(DISTANCE), 1.5 * league.reach
     )
     is_busy = np.tile(fixture.keepers[squad], (len(places), 1))

@@ -28,7 +28,7 @@ def play_game(
         world = at_restart(
             fixture, rng, usual_places(fixture.league, pitch.styles, ball, 0), ball, Call.KICK_OFF, 0
         )
-    first, second = learned_teams(pitch.models, pitch.styles, world, earlier)
+    first, second = learned_teams(pitch.models, pitch.styles, world, earlier, from_life=bool(pitch.start))
     film: list[Film] = []
     team = PlaybookTeam(plays, favoured, pitch.styles, first, film, pitch.models[0].words)
     [played] = Game(world, (team if plays else first, second), film).play(frames)

@@ -13,6 +13,7 @@ class TeamFigures:
     """Over live play, in metres and seconds."""
 
     passes_a_minute: float
+    tempo: float  # passes a minute with the ball
     pass_length: float
     possession: float
     speed: float
@@ -62,7 +63,7 @@ class Simulation(Result):
             *((each.team, str(each.shots), str(each.passes), *_cells(each.figures)) for each in self.teams),
             *((f"{name}, in real games", "", "", *_cells(figures)) for name, figures in real.items()),
         ]
-        headings = "", "Shots", "Passes", "A minute", "Pass", "Possession", "Speed", "Shape"
+        headings = "", "Shots", "Passes", "Tempo", "Pass", "Possession", "Speed", "Shape"
         plays = [
             (p.title, str(p.tried), str(p.seen), str(p.succeeded), f"{p.weight:.2f}") for p in self.plays
         ]
@@ -76,7 +77,7 @@ class Simulation(Result):
 def _cells(f: TeamFigures) -> tuple[str, ...]:
     shape = f"{f.length:.0f} x {f.width:.0f} m"
     return (
-        f"{f.passes_a_minute:.1f}",
+        f"{f.tempo:.1f}",
         f"{f.pass_length:.1f} m",
         f"{f.possession:.1f} s",
         f"{f.speed:.1f} m/s",

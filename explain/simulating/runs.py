@@ -26,7 +26,7 @@ from playbook.execution.script import UnexecutableError, write_script
 from playbook.matcher import find_play
 from playbook.sightings import Sighting
 
-RUNS_A_PLAN, PLANS_A_BATCH = 10, 3
+RUNS_A_PLAN, PLANS_A_BATCH = 10, 5
 TRIES = 4
 SLACK = frames_in(1)
 UNSOUND = -3.0  # strides; a plan that falls shorter of a clause is not worth running
@@ -103,7 +103,7 @@ class Runs:
 def run_play(pitch: Pitch, play: Play, count: int, seed: int) -> Runs:
     """Every few runs have a plan of their own: another side, other players, another spot."""
     league, start = pitch.fixture.league.name, pitch.start
-    if play.leagues and league not in play.leagues:
+    if not play.is_for(league):
         raise UnexecutableError(f"`{play.name}` is for {', '.join(play.leagues)}, and this is {league}")
     restarts = play.when if play.is_set_piece and not start else (pitch.restart,)
     if play.when and (restarts[0] or Opening.OPEN_PLAY) not in play.when:
@@ -157,7 +157,11 @@ def _batch(pitch: Pitch, plans: list[Plan], seed: list[int]) -> list[Run]:
     }
     is_rehearsal = not pitch.fixture.contested
     otherwise = (
-        (stand_still,) * 2 if is_rehearsal else learned_teams(pitch.models, pitch.styles, world, earlier)
+        (stand_still,) * 2
+        if is_rehearsal
+        else learned_teams(
+            pitch.models, pitch.styles, world, earlier, bool(pitch.start and not pitch.restart)
+        )
     )
 
     def team(world: World, side: int) -> Orders:

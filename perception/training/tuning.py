@@ -108,7 +108,7 @@ def _turned(knack: Knack, real: Figures, seen: Figures, step: float) -> Knack:
         "haste": np.clip(knack.haste * np.exp(2 * lack("tempo")), 0.02, 20),
         "range": np.clip(knack.range + 30 * lack("pass_length"), -25, 25),
         "grip": np.clip(knack.grip * np.exp(1.5 * lack("possession")), 0.2, 20),
-        "urge": np.clip(knack.urge * np.exp(0.7 * step * shots), 0.1, 1.6),
+        "urge": np.clip(knack.urge * np.exp(0.7 * step * shots), 0.2, 1.6),
         "depth": np.clip(knack.depth * np.exp(1.5 * lack("length")), 0.5, 3),
         "breadth": np.clip(knack.breadth * np.exp(1.5 * lack("width")), 0.5, 3),
     }

@@ -167,7 +167,8 @@ class Performance:
         runs = velocities + (places - world.places) / CATCH_UP
         has_passed = ((world.places[where] - world.ball) * line.conj()).real < 0
         if (chases := flying & (has_passed | (left < -OVERDUE))).any():
-            runs[where] = np.where(chases, skills.meet(world, *skills.meetings(world))[where], runs[where])
+            frames, _, meeting = skills.meetings(world)
+            runs[where] = np.where(chases, skills.meet(world, frames, meeting)[where], runs[where])
         return runs
 
     def _kick(self, world: World, team: int, receiver: Ints) -> Places:

@@ -111,11 +111,7 @@ class PlaybookTeam:
     def _scripts_for(self, world: World, restart: Opening | None, is_turnover: bool) -> list[Script]:
         if (restart, is_turnover) not in self._scripts:
             scripts = self._scripts[restart, is_turnover] = []
-            for play in (
-                play
-                for play in self.plays
-                if world.fixture.league.name in (play.leagues or [world.fixture.league.name])
-            ):
+            for play in (play for play in self.plays if play.is_for(world.fixture.league.name)):
                 if not play.when or (restart or Opening.OPEN_PLAY) in play.when:
                     with suppress(UnexecutableError):
                         script = write_script(play, restart, after_turnover=True)
