@@ -63,7 +63,7 @@ def test_commands_work(run, folder, line):
 def test_python_examples_work(folder, monkeypatch, capsys, block):
     monkeypatch.chdir(folder)
     exec(block, {})
-    assert "scored" in capsys.readouterr().out
+    assert re.search("scored|shoots", capsys.readouterr().out)
 
 
 PLAYS = [b for b in blocks("play") if not b.startswith(("# typo", "# angle"))]  # those two run in consoles

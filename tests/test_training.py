@@ -214,3 +214,23 @@ def test_the_shipped_model_beats_the_baselines_on_a_game_kept_out_of_training(sh
     assert forecast.model < 0.65 * forecast.baseline
     assert all(score.model > score.baseline + 0.05 for score in (threat, receiver))
     assert all(score.model < score.baseline and score.calibration_error < 0.03 for score in choices[:2])
+
+
+def test_a_model_of_one_team_plays_in_its_formation_under_its_name(tmp_path, monkeypatch):
+    for name, value in {"STEPS": (1,), "GAMES": 2, "FRAMES": 200}.items():
+        monkeypatch.setattr(f"perception.training.tuning.{name}", value)
+    playscribe.train(SAMPLE, output=tmp_path / "model", team="alder", epochs=1)
+    game = playscribe.simulate(tmp_path / "game.csv", seconds=70, against=tmp_path / "model")
+    assert [(team.team, team.imitates) for team in game.teams] == [("Home", "Cedar"), ("Alder", "Alder")]
+    shapes = (playscribe.scout(tmp_path / "game.csv", team=team.team).formation for team in game.teams)
+    assert list(shapes) == ["4-4-2", "4-3-3"]
+
+
+def test_one_team_is_scored_apart_from_the_other(labelled):
+    both, ash, beech = (playscribe.evaluate(labelled, team=team).scores for team in (None, "Ash", "Beech"))
+    places = [
+        next(s.samples for s in scores if s.measure.startswith("Place")) for scores in (both, ash, beech)
+    ]
+    assert places[0] == places[1] + places[2]
+    with pytest.raises(playscribe.PlayscribeError, match="the teams are Ash, Beech"):
+        playscribe.evaluate(labelled, team="Oak")

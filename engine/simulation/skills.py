@@ -153,10 +153,8 @@ def _defend_restart(world: World, team: int, places: Places) -> Places:
         np.abs(attackers - world.ball[:, None]) > league.reach
     )
     in_range[:, 0] = np.abs(world.ball - goal) < league.shot_range
-    ways: Places = goal - attackers
-    spots = attackers + heading_of(ways) * np.where(
-        np.arange(attackers.shape[1]) == 0, league.scaled(DISTANCE), 1.5 * league.reach
-    )
+    gaps = np.where(np.arange(attackers.shape[1]) == 0, league.scaled(DISTANCE), 1.5 * league.reach)
+    spots = attackers + shortened(-attackers + complex(goal), gaps)
     is_busy = np.tile(fixture.keepers[squad], (len(places), 1))
     for mark in np.flatnonzero(in_range.any(axis=0)):
         nearest = (np.abs(places[:, squad] - spots[:, [mark]]) + 1e3 * is_busy).argmin(axis=1)
