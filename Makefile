@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 # The real logs, for the shipped model and for the measurements.
 DATA ?= ../shared/data
@@ -19,6 +20,7 @@ lint: .venv/development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIOME) ci --error-on-warnings
 
 model: .venv/development
 	$(BIN)/python -m benchmarks.recipe $(DATA)
@@ -43,5 +45,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/development: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable ".[train,cluster,rl,dev]"
+	$(INSTALL) --editable ".[train,cluster,rl,studio,png,dev]"
 	@touch $@ .venv/runtime

@@ -39,6 +39,7 @@ OwnLogs = Annotated[list[Path], typer.Argument(help="Logs, with any NAME.intenti
 Team = Annotated[str | None, typer.Option(help="Only this team's possessions.", metavar="NAME")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
+Html = Annotated[Path | None, typer.Option(help="Also write a page to send round.", metavar="FILE")]
 Model = Annotated[Path | None, typer.Option(help="A model made by `train`.")]
 Period = Annotated[int | None, typer.Option(help="The period, if the clock starts again.", metavar="N")]
 PlayPaths = Annotated[list[Path], typer.Argument(help="A .play file, or a folder of them.")]
@@ -154,6 +155,7 @@ def explain(
     ] = False,
     markdown: Markdown = False,
     json: Json = False,
+    html: Html = None,
     **options: Any,
 ) -> None:
     """Tell the match in a paragraph, and its goals and best chances."""
@@ -168,6 +170,7 @@ def explain(
         all=everything,
         brief=brief,
         detail=detail,
+        html=html,
         **options,
     )
     if markdown:
@@ -228,10 +231,15 @@ def match(
 @app.command(epilog="Example: playscribe scout their-games --team HELIOS")
 @with_options(plays, modelling, reading)
 def scout(
-    team: Scouted, logs: Logs = None, scheduler: Scheduler = None, json: Json = False, **options: Any
+    team: Scouted,
+    logs: Logs = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+    html: Html = None,
+    **options: Any,
 ) -> None:
     """Report what a team does, what it does that is in no playbook, and where to hurt it."""
-    _show(playscribe.scout(*logs or [], team=team, scheduler=scheduler, **options), json)
+    _show(playscribe.scout(*logs or [], team=team, scheduler=scheduler, html=html, **options), json)
 
 
 @app.command(epilog="Example: playscribe discover their-games --team HELIOS --into plays")
@@ -523,6 +531,55 @@ def onnx(
 ) -> None:
     """Write the network as one ONNX file that takes plain positions, for C++ or MATLAB."""
     playscribe.onnx(output, model)
+
+
+@app.command(epilog="Example: playscribe draw episode game.rcg.gz --episode 27 -o goal.svg")
+@with_options(plays, modelling, reading)
+def draw(
+    kind: Annotated[
+        str, typer.Argument(help="episode, moment, threat, play, formation, passes or weak-spots.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="An .svg or .png file.")],
+    logs: Logs = None,
+    episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
+    at: Annotated[str | None, _text("M:SS", "The episode or the moment at this time.")] = None,
+    period: Period = None,
+    team: Annotated[str | None, _text("NAME", "Whose formation, passes, weak spots or player.")] = None,
+    player: Annotated[str | None, _text("ID", "Whose movements at the moment.")] = None,
+    play: Annotated[str | None, _text("NAME", "The play to draw.")] = None,
+    **options: Any,
+) -> None:
+    """Write one of the pages' pictures to a file."""
+    playscribe.draw(
+        kind,
+        *logs or [],
+        output=output,
+        episode=episode,
+        at=at,
+        period=period,
+        team=team,
+        player=player,
+        play=play,
+        **options,
+    )
+
+
+@app.command(epilog="Example: playscribe studio game.rcg.gz --playbook our-plays")
+@with_options(modelling, reading)
+def studio(
+    logs: Logs = None,
+    playbook: Annotated[Path, _text("DIR", "The folder that plays are opened from and saved in.")] = Path(
+        "plays"
+    ),
+    python: Scripts = None,
+    port: Annotated[int, _text("N", "By default, any that is free.")] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    **options: Any,
+) -> None:
+    """Draw plays, review discovered ones and correct labels, in a browser on this machine."""
+    playscribe.studio(
+        *logs or [], playbook=playbook, python=python or [], port=port, browser=not no_browser, **options
+    )
 
 
 def _show(result: playscribe.Result, as_json: bool) -> None:

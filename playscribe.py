@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 from engine.errors import PlayscribeError, needing
 from explain.authoring_results import Checked, Formatted, Imported, Words
 from explain.options import Log, Options, PlaybookOptions, ReadingOptions, Source
+from explain.pictures.canvas import Picture
 from explain.play_results import Matches, Sighting, Why
 from explain.rating_results import Evaluation, Moment, Ranking
 from explain.results import Episode, EpisodeList, Explanation
@@ -48,6 +49,7 @@ __all__ = [
     "Moment",
     "Opponent",
     "Options",
+    "Picture",
     "PlayUnderWay",
     "PlaybookOptions",
     "PlayscribeError",
@@ -69,6 +71,7 @@ __all__ = [
     "compare",
     "condition",
     "discover",
+    "draw",
     "episodes",
     "evaluate",
     "explain",
@@ -84,6 +87,7 @@ __all__ = [
     "rate",
     "scout",
     "simulate",
+    "studio",
     "train",
     "try_play",
     "why",
@@ -103,16 +107,19 @@ def explain(
     all: bool = False,
     brief: bool = False,
     detail: bool = False,
+    html: Source | None = None,
     **options: Unpack[Options],
 ) -> Explanation:
     """The match in a paragraph, with its key episodes or those asked for. With no log, the bundled sample.
 
-    `team` tells it from that team's bench, and `player` follows one player.
+    `team` tells it from that team's bench, and `player` follows one player. `html` also writes the report.
     """
     from explain.selection import Request
-    from explain.verbs import explain_log
+    from explain.verbs import explain_log, with_page
 
-    return explain_log(log, Request(episode, at, all, team, player, brief, detail), options)
+    return with_page(
+        html, partial(explain_log, log, Request(episode, at, all, team, player, brief, detail), options)
+    )
 
 
 def episodes(
@@ -159,12 +166,19 @@ def why(
     return ask_why(play, log, at, period, team, options)
 
 
-def scout(*logs: Log, team: str, scheduler: str | None = None, **options: Unpack[Options]) -> Scouting:
+def scout(
+    *logs: Log,
+    team: str,
+    scheduler: str | None = None,
+    html: Source | None = None,
+    **options: Unpack[Options],
+) -> Scouting:
     """What a team does, what it does that is in no playbook, and where to hurt it."""
     from explain.batch import Batch
     from explain.scouting.verbs import scout_team
+    from explain.verbs import with_page
 
-    return scout_team(Batch(logs, options, scheduler), team)
+    return with_page(html, partial(scout_team, Batch(logs, options, scheduler), team))
 
 
 def discover(
@@ -389,6 +403,32 @@ def parallel_env(
         from explain.simulating.environment import Environment
 
     return Environment(against, league, seconds, shaping)
+
+
+def draw(
+    kind: str,
+    *logs: Log,
+    output: Source | None = None,
+    episode: int | None = None,
+    at: str | float | None = None,
+    period: int | None = None,
+    team: str | None = None,
+    player: str | None = None,
+    play: str | None = None,
+    **options: Unpack[Options],
+) -> Picture:
+    """An `episode`, `moment`, `threat`, `play`, `formation`, `passes` or `weak_spots`, as SVG or PNG."""
+    from explain.pictures.verbs import Subject, draw
+
+    return draw(kind, logs, output, Subject(episode, at, period, team, player, play), options)
+
+
+def studio(*logs: Log, port: int = 0, browser: bool = True, **options: Unpack[Options]) -> None:
+    """Serve the studio for the folder `playbook` until interrupted. It needs the `studio` extra."""
+    with needing("studio"):
+        from explain.studio.server import serve
+
+    serve(logs, port, browser, options)
 
 
 def __getattr__(name: str) -> object:

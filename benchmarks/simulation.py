@@ -144,7 +144,7 @@ def round_trip(_):
         pitch, rates, outdone = stock_pitch(league), {}, []
         for play in plays:
             try:
-                runs = run_play(replace(pitch, fixture=replace(pitch.fixture, contested=False)), play, 50, 1)
+                runs = run_play(pitch.rehearsed(True), play, 50, 1)
             except UnexecutableError:
                 continue
             rates[play.name] = sum(has_its_cast(runs, run) for run in runs.sightings) / 50

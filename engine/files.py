@@ -111,13 +111,14 @@ def read_bytes(path: Path) -> bytes:
     return LogFile(path).read()
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """The file has all of the new content or all of the old, whatever happens meanwhile."""
+def write_whole(path: Path, content: bytes, check: Callable[[], None] = lambda: None) -> None:
+    """The file has all of the new content or all of the old, whatever happens. `check` may still refuse."""
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         unfinished.write_bytes(content)
         with suppress(FileNotFoundError):
             shutil.copymode(path, unfinished)
+        check()
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

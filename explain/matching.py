@@ -15,6 +15,7 @@ from explain import play_results as public
 from explain.analysis import Analysis
 from explain.clock import format_clock
 from explain.results import beginning
+from explain.selection import frame_at
 from grammar.plays import Play
 from playbook.credit import SIGHTING, SINKS
 from playbook.diagnosis import Diagnosis, diagnose
@@ -174,7 +175,7 @@ def _total(found: list[public.Sighting]) -> public.PlayTotal:
 
 def explain_why(analysis: Analysis, play: Play, episode: Episode, seconds: float) -> public.Why:
     match = analysis.match
-    frame = episode.start + int(np.abs(match.time[episode.frames] - seconds).argmin())
+    frame = frame_at(analysis, episode, seconds)
     team = match.teams[episode.team ^ play.defending]
     obstacle = _obstacle(analysis, play, episode)
     found = None if obstacle else diagnose(analysis.board, play, episode, frame)

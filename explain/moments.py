@@ -11,13 +11,14 @@ from engine.vocabulary import BALL_ACTIONS, DIRECTIONS, LENGTHS, MOVES
 from explain.analysis import Analysis
 from explain.clock import format_clock
 from explain.rating_results import Moment, Movement, PlayerOutlook
+from explain.selection import frame_at
 from perception.outlook import Outlook, look_ahead
 
 
 def describe_moment(analysis: Analysis, episode: Episode, seconds: float) -> Moment:
     """At the episode's frame that is nearest to that time."""
     match, ratings = analysis.match, analysis.timeline.rated
-    frame = episode.start + int(np.abs(match.time[episode.frames] - seconds).argmin())
+    frame = frame_at(analysis, episode, seconds)
     if not match.seen[frame].any():
         raise PlayscribeError(f"{analysis.log}: no player is seen at {format_clock(seconds)}")
     notes = analysis.notes

@@ -1,7 +1,7 @@
 """What the public verbs return. Teams and players are strings, and times seconds on the log's clock."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import StringIO
 
 from rich.console import Group, RenderableType
@@ -13,6 +13,7 @@ from explain.facts import Action, Formation, Label, Phase, Player, Possession, T
 from explain.play_results import Sighting
 from explain.terminal import Result, by_log, noted
 
+SHOWN = 12  # episodes in a notebook
 ENDINGS = {
     "turnover": "ball lost",
     "caught": "caught by the keeper",
@@ -156,6 +157,9 @@ class Episode(Result):
     def __rich__(self) -> RenderableType:
         return Group(*layout.episode_parts(self, layout.Extras()))
 
+    def _repr_html_(self) -> str:
+        return self._view("picture", "") + super()._repr_html_()
+
 
 @dataclass(frozen=True)
 class Explanation(Result):
@@ -183,8 +187,19 @@ class Explanation(Result):
     def to_markdown(self, *, evidence: bool = False, sketch: bool = False) -> str:
         return layout.markdown(self, layout.Extras(evidence, sketch))
 
+    def to_html(self) -> str:
+        """The report: one page with every episode's replay, which needs no server and no network."""
+        return self._view("page")
+
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
+
+    def _repr_html_(self) -> str:
+        pictures = (episode._repr_html_() for episode in self.episodes[:SHOWN])
+        rest = [f"<p>And {len(self.episodes) - SHOWN} more episodes.</p>"] * (len(self.episodes) > SHOWN)
+        return "".join(
+            [replace(self, episodes=()).shown()._repr_html_(), self._view("picture", ""), *pictures, *rest]
+        )
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,11 @@ def one_at(analysis: Analysis, episodes: Sequence[Episode], time: str | float, p
     return found[0]
 
 
+def frame_at(analysis: Analysis, episode: Episode, time: str | float) -> int:
+    """The episode's frame that is nearest to that time."""
+    return episode.start + int(np.abs(analysis.match.time[episode.frames] - parse_clock(time)).argmin())
+
+
 def named_play(playbook: Playbook, name: str) -> Play:
     """By its name or its title."""
     plays = {_key(play.name): play for play in playbook.plays}

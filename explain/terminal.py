@@ -2,23 +2,25 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from html import escape
 from io import StringIO
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from engine.errors import printable
+from engine.errors import PlayscribeError, printable
 
 Item = TypeVar("Item")
 UNWRAPPED = 100_000  # columns
 SCHEMA = 1
+VIEWS = "_views"
 
 
 class Result:
-    """Prints itself in colour through rich, as plain text through `str`, and as JSON."""
+    """Prints itself in colour through rich, as plain text through `str`, as JSON, and in a notebook."""
 
     def __rich__(self) -> RenderableType:
         raise NotImplementedError
@@ -27,7 +29,35 @@ class Result:
         return plain(self.__rich__())
 
     def to_json(self) -> str:
-        return json.dumps({"schema": SCHEMA, **vars(self)}, default=vars, allow_nan=False)
+        return json.dumps({"schema": SCHEMA, **_public(self)}, default=_public, allow_nan=False)
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(str(self))}</pre>'
+
+    def showing(self, **views: Callable[[], str]) -> Self:
+        """With ways to make its pictures, which need the log and so are no part of its data."""
+        vars(self)[VIEWS] = views
+        return self
+
+    def _view(self, name: str, otherwise: str | None = None) -> str:
+        if name in vars(self).get(VIEWS, {}):
+            return str(vars(self)[VIEWS][name]())
+        if otherwise is None:
+            raise PlayscribeError("this is a copy of a result, without the log that its pictures need")
+        return otherwise
+
+    def __getstate__(self) -> dict[str, object]:
+        return _public(self)
+
+
+def _public(result: object) -> dict[str, object]:
+    return {name: value for name, value in vars(result).items() if name != VIEWS}
+
+
+def framed(page: str) -> str:
+    """A whole page in a notebook's cell, where it can neither reach the notebook nor restyle it."""
+    style = "width: 100%; height: 46em; border: 0"
+    return f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
 
 
 def line(text: str, style: str = "") -> Text:

@@ -1,12 +1,15 @@
 """What the public verbs do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from engine.errors import PlayscribeError
+from engine.files import naming, write_whole
 from explain import results, selection
 from explain.analysis import analyse
 from explain.batch import Batch
@@ -19,10 +22,12 @@ from explain.prose.viewpoint import Depth
 from explain.ranking import rank_players
 from explain.rating_results import Moment, Ranking
 from explain.reporting import Reporter
+from explain.scouting.results import Scouting
 
 if TYPE_CHECKING:
     import polars as pl
 
+Paged = TypeVar("Paged", results.Explanation, Scouting)
 MOMENTUM = 60  # parts of the log
 
 
@@ -37,7 +42,7 @@ def explain_log(log: Log | None, request: selection.Request, options: Options) -
     summary, threat = reporter.summary(), np.nan_to_num(analysis.timeline.rated.threat)
     owner = analysis.board.owner
     parts = [np.array_split(threat[:, team] * (owner == team), MOMENTUM) for team in (0, 1)]
-    return results.Explanation(
+    told = results.Explanation(
         log=analysis.log,
         league=match.league.name,
         teams=match.teams,
@@ -50,8 +55,30 @@ def explain_log(log: Log | None, request: selection.Request, options: Options) -
         summary_sentences=summary,
         momentum=tuple(tuple(round(float(part.max(initial=0)), 2) for part in team) for team in parts),
         notes=analysis.notes,
-        episodes=tuple(map(teller.episode, episodes)),
+        episodes=tuple(
+            teller.episode(each).showing(picture=_later("episode_image", analysis, each)) for each in episodes
+        ),
     )
+    featured = [] if request.everything else episodes
+    return told.showing(
+        page=_later("report_page", reporter, told, featured), picture=_later("threat_image", analysis)
+    )
+
+
+def with_page(output: Source | None, work: Callable[[], Paged]) -> Paged:
+    """Its name is checked first: `explain --html game.rcg` must not write over the log."""
+    if output is not None and Path(output).suffix.lower() not in (".html", ".htm"):
+        raise PlayscribeError(f"{output}: name an .html file for the page")
+    result = work()
+    if output is not None:
+        with naming(Path(output)):
+            write_whole(Path(output), result.to_html().encode(errors="replace"))
+    return result
+
+
+def _later(view: str, *arguments: object) -> Callable[[], str]:
+    """Pictures and pages take libraries that plain text need not wait for."""
+    return lambda: getattr(import_module("explain.pages.report"), view)(*arguments)
 
 
 def list_episodes(
@@ -106,7 +133,10 @@ def rate_players(logs: Sequence[Log], team: str | None, options: Options) -> Ran
 def look_at(log: Log | None, at: str | float, period: int | None, options: Options) -> Moment:
     [analysis] = analyse([] if log is None else [log], options)
     episode = selection.one_at(analysis, analysis.timeline.episodes, at, period)
-    return describe_moment(analysis, episode, parse_clock(at))
+    frame = selection.frame_at(analysis, episode, at)
+    return describe_moment(analysis, episode, parse_clock(at)).showing(
+        picture=_later("moment_image", analysis, frame)
+    )
 
 
 def export_frames(log: Log | None, output: Source | None, options: Options) -> "pl.DataFrame":

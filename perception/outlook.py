@@ -1,18 +1,20 @@
 """One moment in full: where each player is likely to go, where best to go, and what ground each commands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.episodes import Episode
+from engine.league import League
 from engine.match import Match
 from perception.heads import Heads, movements, sprint_length
 from perception.model import Model
 from perception.scene import build_scene
-from perception.values import advantage, log_densities, options, worth
-from perception.windows import run_windows
+from perception.values import advantage, options, worth
+from perception.windows import Window, run_windows
 
 CELLS = (70, 45)  # along and across the pitch
 
@@ -37,30 +39,56 @@ def look_ahead(match: Match, episodes: Sequence[Episode], model: Model, frame: i
     """`frame` is in live play."""
     spells = [spell for spell in match.spells if spell.start <= frame <= spell.end]
     windows = run_windows(build_scene(match, episodes), spells, model)
-    frames, listed, _, all_heads = next(window for window in windows if frame < window.frames.stop)
-    seen, now = match.seen[frame, listed], slice(frame - frames.start, frame - frames.start + 1)
-    players = listed[seen]
-    heads = Heads(*(values[now] for values in all_heads))
+    return next(outlooks(match, (window for window in windows if frame < window.frames.stop), [frame]))[1]
+
+
+def outlooks(match: Match, windows: Iterable[Window], frames: Sequence[int]) -> Iterator[tuple[int, Outlook]]:
+    """For each of those frames, in order, that the windows hold and in which somebody is seen."""
+    made = movements(match)
+    for window in windows:
+        first, stop = np.searchsorted(frames, [window.frames.start, window.frames.stop])
+        for frame in (frame for frame in frames[first:stop] if match.seen[frame].any()):
+            yield frame, _outlook(match, window, frame, made[frame])
+
+
+def _outlook(match: Match, window: Window, frame: int, made: Floats) -> Outlook:
+    seen, now = match.seen[frame, window.players], frame - window.frames.start
+    players, heads = window.players[seen], Heads(*(values[now : now + 1] for values in window.heads))
     heads = heads._replace(
         **{name: getattr(heads, name)[:, seen] for name in Heads._fields[: Heads._fields.index("threat")]}
     )
     here, stride = match.positions[frame, players], sprint_length(match) * match.signs[players, None]
     destinations, gains, possible = options(heads, here, stride, match.league)
-    axes = (
-        np.linspace(-half, half, 2 * count + 1)[1::2]
-        for half, count in zip(match.league.half_size, CELLS, strict=True)
-    )
-    cells = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 1, 2)
-    likelihood = np.logaddexp.reduce(log_densities(heads, (cells - here) / stride), axis=2)
+    spreads = heads.spreads[0] * sprint_length(match)
     return Outlook(
         players=players,
         heads=heads,
         forecast=here + heads.forecast[0] * stride,
         destinations=destinations,
-        spreads=heads.spreads[0] * sprint_length(match),
+        spreads=spreads,
         worth=worth(heads, match.signs[players])[0],
         advantages=gains,
         best=np.where(possible, gains, -np.inf).argmax(axis=1),
-        made=advantage(heads, movements(match)[frame, players][None])[0],
-        regions=likelihood.argmax(axis=1).reshape(CELLS[::-1]),
+        made=advantage(heads, made[players][None])[0],
+        regions=_regions(match.league, heads.weights[0], destinations, spreads),
     )
+
+
+@cache
+def _cell_terms(league: League) -> Floats:
+    """`(term, cell)` of which the logarithm of any round Gaussian is a weighted sum."""
+    axes = (
+        np.linspace(-half, half, 2 * n + 1)[1::2] for half, n in zip(league.half_size, CELLS, strict=True)
+    )
+    x, y = (axis.ravel() for axis in np.meshgrid(*axes))
+    return np.stack([np.ones_like(x), x, y, x**2 + y**2]).astype(np.float32)
+
+
+def _regions(league: League, weights: Floats, means: Floats, spreads: Floats) -> Ints:
+    steep = 0.5 / spreads**2
+    peak = np.log(weights * steep + 1e-12) - steep * np.square(means).sum(axis=2)
+    factors = np.stack([peak, 2 * steep * means[..., 0], 2 * steep * means[..., 1], -steep], axis=2)
+    logs = (factors.reshape(-1, 4).astype(np.float32) @ _cell_terms(league)).reshape(*weights.shape, -1)
+    likelihood = np.exp(np.maximum(logs - logs.max(axis=(0, 1)), -30)).sum(axis=1)
+    regions: Ints = likelihood.argmax(axis=0).reshape(CELLS[::-1])
+    return regions

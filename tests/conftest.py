@@ -7,6 +7,8 @@ from hypothesis import settings
 
 import playscribe
 
+pytest_plugins = ["browser"]
+
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Ints
-from engine.errors import PlayscribeError
-from engine.files import naming, read_bytes
+from engine.errors import PlayscribeError, inert
+from engine.files import COMPRESSORS, naming, read_bytes
 from engine.match import Match
 from engine.readers.sheets import LINE, read_columns
 from engine.readers.tracks import TOLERANCE, moments
@@ -26,26 +26,40 @@ def read_labels(log: Path | None, match: Match, words: list[str]) -> Ints:
     """`(frame, player)` indices into `words`, or `UNLABELLED`. A label file's new words are added to them."""
     labels = np.full(match.seen.shape, UNLABELLED, np.int8)
     for label in match.labels:
-        word = _as_word(label.text)
+        word = as_word(label.text)
         if label.player is not None and not match.keepers[label.player] and word in words:
             labels[label.start : label.end + 1, label.player] = words.index(word)
     if log is None:
         return labels
-    stem = Path(re.sub(r"\.(gz|xz|bz2)$", "", log.name)).stem
-    candidates = (log.parent / f"{stem}.intentions.csv{packing}" for packing in ("", ".gz", ".xz", ".bz2"))
-    if path := next((candidate for candidate in candidates if candidate.exists()), None):
+    if (path := label_file(log)).exists():
         with naming(path):
-            left_out = _add_file(labels, read_bytes(path), match, words)
+            left_out = add_labels(labels, read_bytes(path), match, words)
         for reason, count in left_out.items():
             logging.getLogger("playscribe").warning("%s: rows left out, as %s: %d", path, reason, count)
     return labels
 
 
-def _as_word(text: str) -> str:
+def label_file(log: Path) -> Path:
+    """The one that is there, or else the plain one."""
+    stem = Path(re.sub(r"\.(gz|xz|bz2)$", "", log.name)).stem
+    candidates = [log.parent / f"{stem}.intentions.csv{packing}" for packing in ("", *COMPRESSORS)]
+    return next((candidate for candidate in candidates if candidate.exists()), candidates[0])
+
+
+def players_by_name(match: Match) -> dict[tuple[str, str], int]:
+    """By team and id in any case, and also as they are written for a spreadsheet."""
+    return {
+        (spelt(match.teams[player.team]).casefold(), spelt(player.id).casefold()): index
+        for spelt in (inert, str)
+        for index, player in enumerate(match.players)
+    }
+
+
+def as_word(text: str) -> str:
     return re.sub(r"[\W_]+", "_", text.lower()).strip("_")
 
 
-def _add_file(labels: Ints, data: bytes, match: Match, words: list[str]) -> Counter[str]:
+def add_labels(labels: Ints, data: bytes, match: Match, words: list[str]) -> Counter[str]:
     """How many rows were of no use, by the reason."""
     columns = read_columns(data, {name: [name] for name in (*REQUIRED, "period")}, REQUIRED)
     for name in REQUIRED[2:]:
@@ -59,7 +73,7 @@ def _add_file(labels: Ints, data: bytes, match: Match, words: list[str]) -> Coun
     elif (np.diff(clock) < 0).any():
         raise PlayscribeError("the log's clock starts again, so the labels need a period column")
     firsts, stops = np.searchsorted(clock, starts - TOLERANCE), np.searchsorted(clock, ends + TOLERANCE)
-    players = {(match.teams[p.team].casefold(), p.id.casefold()): i for i, p in enumerate(match.players)}
+    players = players_by_name(match)
     spans = zip(columns.rows[LINE], *map(columns.names, REQUIRED[2:]), strict=True)
     left_out: Counter[str] = Counter()
     for first, stop, (line, team, player, word) in zip(firsts, stops, spans, strict=True):
@@ -70,13 +84,13 @@ def _add_file(labels: Ints, data: bytes, match: Match, words: list[str]) -> Coun
             left_out["their times are not in the log" if first == stop else "keepers are not tagged"] += 1
         else:
             with naming(f"line {line}"):
-                labels[first:stop, column] = _index(_as_word(word), words)
+                labels[first:stop, column] = word_index(as_word(word), words)
     if left_out and left_out.total() == len(firsts):
         raise PlayscribeError(f"no row can be used, as {' or '.join(left_out)}")
     return left_out
 
 
-def _index(word: str, words: list[str]) -> int:
+def word_index(word: str, words: list[str]) -> int:
     if word not in words:
         for known in get_close_matches(word, INTENTION_WORDS, n=1, cutoff=MISSPELT):
             raise PlayscribeError(f"`{word}` is too like `{known}` to be a new intention; is it misspelt?")

@@ -105,6 +105,7 @@ class Sheet:
     header_line: int | None = None  # None unless it was text
     above: Sequence[list[str]] = ()  # the rows before the header
     cut_off_at: int | None = None  # the last line, if it was incomplete
+    separator: str = ","
 
     @staticmethod
     def of_frame(frame: pl.DataFrame) -> "Sheet":
@@ -187,4 +188,4 @@ def open_sheet(data: bytes, is_known: Callable[[str], object]) -> Sheet:
         infer_schema=False,
         truncate_ragged_lines=True,
     )
-    return Sheet(titles, cells, header + 1, tables[separator][:header], cut_off_at)
+    return Sheet(titles, cells, header + 1, tables[separator][:header], cut_off_at, separator)

@@ -13,6 +13,7 @@ from engine.match import RATE, Match, Spell, count_goals
 from engine.readers.rcss.referee import find_spells
 from engine.simulation import motion
 from engine.simulation.world import Call, Fixture, Team, World
+from engine.vocabulary import Opening
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -79,6 +80,14 @@ def films_of(frames: Sequence[Film]) -> list[Film]:
     return [Film(*(values[game] for values in fields)) for game in range(len(fields[0]))]
 
 
+def _from_hands(fixture: Fixture, film: Film, spell: Spell) -> Spell:
+    """A film that begins with the keeper holding the ball does not show the catch."""
+    taker = int(film.touches[spell.start].argmax())
+    in_own_box = fixture.league.in_box(as_xy(-fixture.signs[taker] * film.ball[[spell.start]]))[0]
+    is_held = spell.opening is Opening.FREE_KICK and fixture.keepers[taker] and in_own_box
+    return replace(spell, opening=Opening.KEEPER_BALL) if is_held else spell
+
+
 def as_match(fixture: Fixture, films: Sequence[Film], lead_in: int = 0) -> Match:
     """Each film is a period. Its first `lead_in` frames only show how everything was moving."""
     spells: list[Spell] = []
@@ -87,6 +96,9 @@ def as_match(fixture: Fixture, films: Sequence[Film], lead_in: int = 0) -> Match
         played = film.part(slice(lead_in, None))
         frames, first = np.arange(len(played.ball)), start + lead_in
         found = find_spells(played.modes, frames, np.ones_like(frames), played.touches)
+        found = tuple(
+            _from_hands(fixture, played, spell) if not index else spell for index, spell in enumerate(found)
+        )
         spells += [replace(spell, start=spell.start + first, end=spell.end + first) for spell in found]
         start += len(film.ball)
     whole, lengths = Film(*map(np.concatenate, zip(*films, strict=True))), [len(film.ball) for film in films]

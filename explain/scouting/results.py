@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 
 from explain.clock import format_clock
-from explain.terminal import Result, line, noted, table
+from explain.terminal import Result, framed, line, noted, table
 
 THIN = 10  # cases
 EXAMPLES = 3
@@ -120,13 +120,37 @@ class Link:
 
 
 @dataclass(frozen=True)
+class UsualPlace:
+    """Shares of the pitch, as in a play: x from the team's own goal line, and y from its left touchline."""
+
+    player: str
+    with_ball: tuple[float, float]
+    without_ball: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class ZoneRecord:
+    """A ninth of the pitch, counted from the team's own goal and its left, and the passes from it."""
+
+    third: int
+    lane: int
+    passes: int
+    lost: int
+    usual_loss: float | None  # the opponents' share of lost passes in that part of their own pitch
+    attacks: int  # of the opponents', that came into the team's third in this lane; 0 further up
+    reached_box: int
+
+
+@dataclass(frozen=True)
 class Scouting(Result):
     team: str
+    league: str
     games: int
     seasons: tuple[str, ...]
     results: dict[str, int]  # won, drawn, lost, scored, conceded
     formation: str | None
     roles: dict[str, str]
+    places: tuple[UsualPlace, ...]
     shape: tuple[Finding, ...]
     plays: tuple[PlayReport, ...]
     new_plays: tuple[NewPlay, ...]
@@ -136,14 +160,25 @@ class Scouting(Result):
     pressing: tuple[Finding, ...]
     ratios: tuple[Finding, ...]
     weak_spots: tuple[Finding, ...]
+    zones: tuple[ZoneRecord, ...]
     advice: tuple[Finding, ...]
     notes: tuple[str, ...]
     skipped: tuple[str, ...]
 
+    @property
+    def record(self) -> str:
+        return "won {won}, drew {drawn}, lost {lost}; goals {scored}-{conceded}".format(**self.results)
+
+    def to_html(self) -> str:
+        """One page that needs no server and no network."""
+        return self._view("page")
+
+    def _repr_html_(self) -> str:
+        return framed(self.to_html())
+
     def __rich__(self) -> RenderableType:
-        record = "won {won}, drew {drawn}, lost {lost}; goals {scored}-{conceded}".format(**self.results)
         parts: list[RenderableType] = [
-            line(f"{self.team}, from {many(self.games, 'game')}: {record}", "bold")
+            line(f"{self.team}, from {many(self.games, 'game')}: {self.record}", "bold")
         ]
         parts += _section("Shape", self.shape)
         for title, plays in (

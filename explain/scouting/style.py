@@ -7,14 +7,15 @@ from statistics import fmean
 
 import numpy as np
 
+from engine.league import FOOTBALL, LEAGUES
 from engine.situation.formations import When
 from engine.vocabulary import Opening
 from explain.prose.phrasebook import in_sentence, phrase, with_article
 from explain.scouting.games import Game
 from explain.scouting.plays import by_play
 from explain.scouting.records import Possession
-from explain.scouting.results import Example, Finding, Link, finding, many
-from playbook.discovery.legs import OPENINGS, Kind
+from explain.scouting.results import Example, Finding, Link, UsualPlace, finding, many
+from playbook.discovery.legs import AT_KICK, KICKERS, OPENINGS, OTHERS, Kind
 
 SHORT, LONG = 10.0, 25.0  # metres on a full-size pitch
 FEW_GAMES = 3
@@ -42,6 +43,23 @@ def usual_roles(games: Sequence[Game]) -> dict[str, str]:
         for player, role in game.record.roles[game.side].items():
             held[player][role] += 1
     return {player: roles.most_common(1)[0][0] for player, roles in held.items()}
+
+
+def usual_places(games: Sequence[Game]) -> Iterator[UsualPlace]:
+    """Of the players who were seen most, as passes were played, in the games of the usual formation."""
+    formation, size = usual_formation(games)[0], LEAGUES[games[0].record.league].team_size
+    seen: dict[str, tuple[list[complex], list[complex]]] = defaultdict(lambda: ([], []))
+    for game in (game for game in games if game.record.formations[game.side].get(When.ALWAYS) == formation):
+        for side, legs in ((KICKERS, game.legs()), (OTHERS, game.legs(own=False))):
+            places = (1 - 2 * side) * legs.places[:, AT_KICK, side].ravel()
+            for player, place in zip(legs.squads[:, side].ravel().tolist(), places.tolist(), strict=True):
+                if player >= 0 and game.record.players[player]:
+                    seen[game.record.players[player]][side].append(place)
+    ranked = sorted((name for name in seen if all(seen[name])), key=lambda name: -len(seen[name][0]))
+    for name in ranked[:size]:
+        means = (complex(np.mean(places)) for places in seen[name])
+        shares = ((0.5 + each.real / FOOTBALL.length, 0.5 - each.imag / FOOTBALL.width) for each in means)
+        yield UsualPlace(name, *((round(x, 3), round(y, 3)) for x, y in shares))
 
 
 def mean_figure(games: Sequence[Game], name: str) -> tuple[float, int]:

@@ -29,7 +29,7 @@ from explain.scouting.results import (
     Scouting,
     many,
 )
-from explain.scouting.weak_spots import advise, weak_spots
+from explain.scouting.weak_spots import advise, weak_spots, zone_records
 from playbook.discovery.legs import NO_RESTART, OPENINGS
 from playbook.store import open_store
 
@@ -55,13 +55,16 @@ def scout_team(batch: Batch, asked: str) -> Scouting:
         "scored": ours,
         "conceded": theirs,
     }
-    return Scouting(
+    report = Scouting(
         team=team,
+        league=games[0].record.league,
         games=len(games),
         seasons=tuple(seasons),
         results={name: int(values.sum()) for name, values in totals.items()},
         formation=style.usual_formation(games)[0],
         roles=style.usual_roles(games),
+        places=tuple(style.usual_places(games)),
+        zones=tuple(zone_records(games)),
         shape=tuple(style.shape(games)),
         plays=plays,
         new_plays=new,
@@ -75,6 +78,13 @@ def scout_team(batch: Batch, asked: str) -> Scouting:
         notes=tuple(batch.notes),
         skipped=tuple(batch.skipped),
     )
+    return report.showing(page=lambda: _page(report, batch.options))
+
+
+def _page(report: Scouting, options: Options) -> str:
+    from explain.pages.scouting import scouting_page  # only a page needs templates and the planner
+
+    return scouting_page(report, *open_model_and_playbook(options))
 
 
 def discover_plays(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from math import sqrt
 
 import numpy as np
@@ -13,7 +14,7 @@ from explain.prose.phrasebook import in_sentence, phrase, with_article
 from explain.scouting.games import Game
 from explain.scouting.plays import plays_of
 from explain.scouting.records import FINAL_THIRD
-from explain.scouting.results import Example, Finding, PlayReport, finding
+from explain.scouting.results import Example, Finding, PlayReport, ZoneRecord, finding
 from explain.scouting.style import Possessions, called, examples, possessions
 from playbook.discovery.legs import Kind
 from playbook.discovery.writing import WIDE
@@ -58,8 +59,8 @@ def _lane(y: float) -> str:
     return "through the middle" if abs(y) <= WIDE else f"on their {'left' if y > 0 else 'right'}"
 
 
-def _losses(games: Sequence[Game]) -> Iterator[WeakSpot]:
-    """Against how often their opponents lost it in the same part of the pitch."""
+def _passes_by_zone(games: Sequence[Game]) -> dict[tuple[bool, int, str], list[tuple[bool, Example]]]:
+    """Whether each lost the ball, by whether it was the team's own, and its third and lane."""
     passes: dict[tuple[bool, int, str], list[tuple[bool, Example]]] = defaultdict(list)
     for game, own in ((game, own) for game in games for own in (True, False)):
         legs = game.legs(own)
@@ -71,6 +72,29 @@ def _losses(games: Sequence[Game]) -> Iterator[WeakSpot]:
             passes[own, third, _lane(y)].append(
                 (bool(lost[row]), game.example(legs.episode[row], legs.time[row]))
             )
+    return passes
+
+
+def _attacks_by_lane(games: Sequence[Game], lane: str) -> Possessions:
+    return [
+        pair
+        for pair in possessions(games, own=False)
+        if (y := pair[1].entry_y) is not None and _lane(-y) == lane
+    ]
+
+
+def zone_records(games: Sequence[Game]) -> Iterator[ZoneRecord]:
+    passes = _passes_by_zone(games)
+    for third, (index, lane) in product(range(len(THIRDS)), enumerate(map(_lane, (2 * WIDE, 0, -2 * WIDE)))):
+        ours, theirs = ([is_lost for is_lost, _ in passes[own, third, lane]] for own in (True, False))
+        attacks = [] if third else [each.box for _, each in _attacks_by_lane(games, lane)]
+        usual = round(sum(theirs) / len(theirs), 3) if theirs else None
+        yield ZoneRecord(third, index, len(ours), sum(ours), usual, len(attacks), sum(attacks))
+
+
+def _losses(games: Sequence[Game]) -> Iterator[WeakSpot]:
+    """Against how often their opponents lost it in the same part of the pitch."""
+    passes = _passes_by_zone(games)
     for _, third, lane in [key for key in passes if key[0] and key[1] < 2]:
         ours, theirs = passes[True, third, lane], passes.get((False, third, lane), [])
         lost, usual = (sum(is_lost for is_lost, _ in each) for each in (ours, theirs))
@@ -116,12 +140,9 @@ def _conceding(
 
 
 def _ways_in(games: Sequence[Game]) -> Iterator[WeakSpot]:
-    attacks = [
-        (pair, _lane(-y)) for pair in possessions(games, own=False) if (y := pair[1].entry_y) is not None
-    ]
     # The middle leads to the box more often against anybody, so one flank is set against the other.
     for lane, other in (("on their left", "on their right"), ("on their right", "on their left")):
-        these, others = ([pair for pair, its in attacks if its == wanted] for wanted in (lane, other))
+        these, others = _attacks_by_lane(games, lane), _attacks_by_lane(games, other)
         advice = f"Attack {lane.replace('on', 'down')}."
         yield _conceding("flank", these, others, f"that came into their third {lane}", advice, other)
 

@@ -1,6 +1,7 @@
 """What `simulate` and `try` return."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 from rich.console import Group, RenderableType
 
@@ -115,12 +116,14 @@ class Trials(Result):
     log: str | None
     league: str
     start: str
+    rehearsed: bool
     trials: tuple[Trial, ...]  # the best first, for each opponent
     left_out: dict[str, str]  # plays that could not be run, and why
     notes: tuple[str, ...]
 
     def __rich__(self) -> RenderableType:
         parts: list[RenderableType] = []
+        shown = itemgetter(0, 3, 6) if self.rehearsed else tuple
         if len({trial.play for trial in self.trials}) == 1:
             for trial in self.trials:
                 heading = f"{trial.title} against {trial.opponent}, {trial.runs} times {self.start}"
@@ -137,7 +140,11 @@ class Trials(Result):
                 "Breaks down most",
             )
             title = f"Against {opponent}, each {trials[0].runs} times {self.start}"
-            parts += [line(title, "bold"), table(headings, map(_row, trials)), line("")]
+            parts += [
+                line(title, "bold"),
+                table(shown(headings), (shown(_row(trial)) for trial in trials)),
+                line(""),
+            ]
         left_out = [f"Left out: {', '.join(self.left_out)}. Try one by name to see why."] * bool(
             self.left_out
         )

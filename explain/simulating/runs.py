@@ -121,7 +121,7 @@ def run_play(pitch: Pitch, play: Play, count: int, seed: int) -> Runs:
             pitch.fixture, pitch.styles, team, world.places[0], world.velocities[0], start.holder
         )
     rng = np.random.default_rng(seed)
-    plans = [make_plan(scripts[0], setting, rng, 2 * TRIES)]
+    plans = [make_plan(scripts[0], setting, rng, 2 * TRIES, mirrors=bool(start))]
     if plans[0].margin < UNSOUND:
         obstacle = (
             f"`{plans[0].hardest}` cannot be made to hold"

@@ -55,6 +55,9 @@ class Pitch:
     restart: Opening | None = None  # which is about to be taken then
     notes: tuple[str, ...] = ()
 
+    def rehearsed(self, is_rehearsal: bool) -> "Pitch":
+        return replace(self, fixture=replace(self.fixture, contested=not is_rehearsal))
+
 
 def choose_league(name: str | None, sides: Sequence[Side]) -> League:
     """By default, the one that the user's models were trained in."""

@@ -65,6 +65,8 @@ def judge(runs: Runs, opponent: str, others: Sequence[Play]) -> Trial:
         *_told(breakdowns),
         *reacted,
     ]
+    if not runs.pitch.fixture.contested:  # success would mean nothing
+        sentences[:2] = [f"It came off in {came_off:.0%} of the runs."]
     figures = round(came_off, 3), round(rate, 3), (low, high), means, round(float(np.mean(shots)), 3)
     return Trial(play.name, play.title, opponent, count, *figures, breakdowns, reacted, " ".join(sentences))
 

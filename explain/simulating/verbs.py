@@ -1,10 +1,8 @@
 """What `simulate`, `try` and `onnx` do."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from engine.errors import PlayscribeError
 from engine.files import naming, write_whole
@@ -82,7 +80,7 @@ class _Stage:
             analysis.match,
             selection.one_at(analysis, analysis.episodes, self.when.at, self.when.period),
         )
-        frame = episode.start + int(np.abs(match.time[episode.frames] - parse_clock(self.when.at)).argmin())
+        frame = selection.frame_at(analysis, episode, self.when.at)
         kick = episode.restart_kick
         with naming(analysis.log):
             if kick is not None and (frame < kick + LEAD_IN or (play and play.is_set_piece)):
@@ -161,7 +159,7 @@ def try_plays(
         if (kind := (play.defending, play.is_set_piece)) not in pitches:
             pitches[kind] = list(stage.pitches(rivals, ("We", "the opponents"), play))
         for index, (rival, pitch) in enumerate(zip(rivals, pitches[kind], strict=True)):
-            pitch = replace(pitch, fixture=replace(pitch.fixture, contested=not rehearse))
+            pitch = pitch.rehearsed(rehearse)
             if output is not None:
                 check_output(Path(output), pitch.fixture, count)
             try:
@@ -186,7 +184,13 @@ def try_plays(
     start = "from its own picture" if when.at is None else f"from {format_clock(parse_clock(when.at))}"
     log = None if output is None else str(output)
     return Trials(
-        log, pitch.fixture.league.name, start, tuple(trial for _, trial in ranked), left_out, tuple(notes)
+        log,
+        pitch.fixture.league.name,
+        start,
+        rehearse,
+        tuple(trial for _, trial in ranked),
+        left_out,
+        tuple(notes),
     )
 
 

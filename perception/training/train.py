@@ -25,6 +25,7 @@ from perception.training.tuning import with_styles
 from perception.windows import run_windows
 
 FINE_SHARE = 7  # of a new network's epochs, one in so many is for fine-tuning
+KEPT = 0.5  # of the way that fine-tuning goes: a few games pull too far, and do worse on unseen ones
 ENOUGH = frames_in(300)
 BLANK_CARD: dict[str, Any] = {"leagues": [], "games": [], "at_home_in": []}
 
@@ -55,7 +56,12 @@ def train_model(
         raise PlayscribeError("a new network needs intention labels: put a NAME.intentions.csv beside a log")
     data = [(game.match, game.targets.tags, game.spells, game.weight, game.teams) for game in games]
     key = digest((code_version("perception"), data, words, config, origin, epochs, seed)).hex()
+    before = {name: values.clone() for name, values in network.state_dict().items()}
     fit_network(network, games, len(words), Schedule(epochs - fine, fine, seed, checkpoint, key))
+    if isinstance(start, Model) and words == start.words:  # a new word needs all that was learned
+        network.load_state_dict(
+            {name: before[name].lerp(now, KEPT) for name, now in network.state_dict().items()}
+        )
     card = {
         "leagues": sorted({*earlier["leagues"], *(game.match.league.name for game in games)}),
         "games": [*earlier["games"], *(game.name for game in games)],

@@ -8,9 +8,9 @@ from engine.arrays import Bools, Ints, Places, heading_of
 from engine.match import RATE, frames_in
 from engine.simulation import referee, skills
 from engine.simulation.world import NO_KICK, NOBODY, Orders, World
-from playbook.execution.drafting import FEARED
 from playbook.execution.margins import Drafts, is_placed, margins
 from playbook.execution.planning import Plan
+from playbook.execution.shortfalls import FEARED
 
 CATCH_UP = 0.4  # seconds in which a player makes up for being off the line
 HOPELESS = -0.6  # strides of room, below which a pass is held back

@@ -10,8 +10,9 @@ from engine.arrays import Bools, Floats, Ints, Places
 from engine.simulation.starts import usual_places
 from engine.simulation.world import Call
 from grammar.clauses import Role
-from playbook.execution.drafting import Drafting, Motion, Setting
+from playbook.execution.drafting import Motion, Setting
 from playbook.execution.script import Script, UnexecutableError
+from playbook.execution.shortfalls import Appraisal
 
 NUDGE = 0.02  # of a draft's numbers, to find the slopes
 DAMPINGS = np.array([1e-4, 1e-3, 1e-2, 0.1, 1, 10])
@@ -46,12 +47,14 @@ class Plan:
         return self.margin >= ENOUGH
 
 
-def make_plan(script: Script, setting: Setting, rng: np.random.Generator, tries: int) -> Plan:
+def make_plan(
+    script: Script, setting: Setting, rng: np.random.Generator, tries: int, mirrors: bool = True
+) -> Plan:
     """The best of so many tries."""
     plans: list[Plan] = []
     first = 1 - 2 * int(rng.integers(2))
     while len(plans) < tries and not (plans and plans[-1].margin >= AMPLE and plans[-1].room > 0):
-        plans.append(_attempt(script, setting, rng, first * (-1) ** len(plans)))
+        plans.append(_attempt(script, setting, rng, first * (-1) ** len(plans) if mirrors else 1))
     return max(plans, key=lambda plan: (plan.is_sound, min(plan.margin, AMPLE) + min(plan.room, 0) / 4))
 
 
@@ -66,7 +69,7 @@ def _attempt(script: Script, setting: Setting, rng: np.random.Generator, mirror:
     ball = complex(scatter(1)[0] * league.width / 3)
     wishes = ball if setting.places is None else setting.places[setting.holder]
     near = wishes + scatter(len(script.roles)) * league.length / 6
-    rough = Drafting(script, setting, _cast(script, setting, near, ball), mirror, ball, roaming=True)
+    rough = Appraisal(script, setting, _cast(script, setting, near, ball), mirror, ball, roaming=True)
     draft = rough.pack(np.full(keys, 0.8), ball, scatter(count), scatter(keys, count) * league.stride)
     found = Motion(*(each[0] for each in rough.unpack(_descend(rough, draft)[None])))
     stand_ins = [rough.cast[role] for role in script.roles]
@@ -127,7 +130,7 @@ def _cast(script: Script, setting: Setting, wanted: Places, ball: complex) -> di
     return cast
 
 
-def _descend(drafting: Drafting, draft: Floats) -> Floats:
+def _descend(drafting: Appraisal, draft: Floats) -> Floats:
     """Levenberg-Marquardt, with all the slopes and all the dampings each taken in one batch.
 
     scipy's solvers ask for one draft at a time, which takes fifty times as long.

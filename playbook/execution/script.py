@@ -59,6 +59,7 @@ class Script:
     restart: Opening | None  # which its first act is
     keys: list[Key] = field(default_factory=list)
     acts: list[Act] = field(default_factory=list)
+    placed: dict[int, Act] = field(default_factory=dict)  # by the index of a node of the play's graph
     demands: list[Demand] = field(default_factory=list)
     same: dict[Role, Role] = field(default_factory=dict)  # "a team-mate" who is whoever has the ball
     finishes: bool = False  # an optional shot follows
@@ -74,6 +75,10 @@ class Script:
         holders = (key.holder for key in self.keys if key.holder)
         named = (role for clause in self.play.clauses for role in clause.roles if role.named or role.keeper)
         return list(dict.fromkeys([*holders, *(role for role in named if role not in self.same)]))
+
+    @cached_property
+    def off_ball(self) -> list[Role]:
+        return [role for role in self.roles if role.named and all(key.holder != role for key in self.keys)]
 
     @cached_property
     def keepers(self) -> set[Role]:
@@ -107,7 +112,7 @@ def write_script(play: Play, restart: Opening | None, after_turnover: bool = Fal
     nodes = [n for n in graph.nodes if n.required and n.step is play.stages[n.stage].steps[0]]
     if not nodes:
         raise UnexecutableError(f"`{play.name}` cannot be run: it has no required step")
-    placed: dict[int, Act] = {}
+    placed = writer.script.placed
     for node, following in zip(nodes, [*nodes[1:], None], strict=True):
         beside = next((placed[index] for index in sorted(node.during) if index in placed), None)
         if beside and (node.event is None or node.event.event in (*ARRIVING, Event.TOUCHES)):

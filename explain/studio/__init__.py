@@ -1,0 +1,1 @@
+"""A local page to draw plays, review discovered ones and correct labels."""

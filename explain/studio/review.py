@@ -1,0 +1,77 @@
+"""What the page asks about the discovered plays in the folder."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.errors import PlayscribeError
+from explain.batch import Batch
+from explain.options import Options
+from explain.pages.replays import Data
+from explain.scouting.results import many
+from explain.scouting.storing import change_store
+from explain.scouting.verbs import discover_plays
+from explain.studio.editor import picture_of, sightings_of
+from explain.studio.workspace import Source, Workspace
+from playbook.store import CANDIDATES, HEADING
+
+EXAMPLES = 6
+
+
+@dataclass(frozen=True)
+class Verdict:
+    verdict: Literal["accept", "reject", "rename"]
+    play: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Scouted:
+    team: str
+
+
+def candidates(work: Workspace) -> Data:
+    files = (work.name(path) for path in work.files() if CANDIDATES in path.relative_to(work.folder).parts)
+    return {"candidates": [_card(work, Source(work.open(file)[0], file)) for file in files]}
+
+
+def _card(work: Workspace, source: Source) -> Data:
+    try:
+        play = work.play(source)
+        shown = {"diagram": picture_of(work, play, None)[0], **sightings_of(work, play, EXAMPLES)}
+    except PlayscribeError as error:  # it can still be rejected
+        name = next((found[2] for found in HEADING.finditer(source.text)), source.file)
+        return {
+            **vars(source),
+            "play": name,
+            "title": name,
+            "about": "",
+            "summary": str(error),
+            "sightings": [],
+        }
+    return {**vars(source), "play": play.name, "title": play.title, "about": play.about, **shown}
+
+
+def _refuse_links(work: Workspace) -> None:
+    """The store works on its whole folder."""
+    for link in (path for path in work.folder.rglob("*") if path.is_symlink() and not work.holds(path)):
+        raise PlayscribeError(
+            f"{work.name(link)} is a link out of the folder; use `playscribe store` instead"
+        )
+
+
+def review(work: Workspace, asked: Verdict) -> Data:
+    _refuse_links(work)
+    names = (asked.play, asked.name.strip()) if asked.verdict == "rename" else (asked.play,)
+    [changed] = change_store(work.folder, asked.verdict, names).plays
+    return {"words": f"{changed.play} is now among the {changed.status}"}
+
+
+def discover(work: Workspace, asked: Scouted) -> Data:
+    if not asked.team:
+        raise PlayscribeError("choose a team first")
+    _refuse_links(work)
+    options: Options = {**work.options, "playbook": work.files()}
+    found = discover_plays(
+        Batch([log for log, _ in work.logs if log is not None], options), asked.team, work.folder, None, None
+    )
+    return {"words": f"Found {many(len(found.plays), 'new play')} in {many(found.games, 'game')}"}
