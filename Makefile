@@ -13,7 +13,7 @@ demo: .venv/runtime
 	@$(BIN)/playscribe explain
 
 test: .venv/development
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: .venv/development
 	$(BIN)/ruff check .

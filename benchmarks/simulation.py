@@ -5,6 +5,7 @@ Usage: python -m benchmarks.simulation DATA [PART...]
 
 import sys
 import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -139,22 +140,31 @@ def has_its_cast(runs, run):
 
 def round_trip(_):
     plays = load_playbook().plays
-    start_table("League", "Plays", "Mean", "Under 90%", "Runs that another play leads")
+    start_table("League", "Plays", "Mean", "Under 90%", "Runs that another play leads, in 2D", "Which")
     for league in THREE_LEAGUES:
-        pitch, rates, outdone = stock_pitch(league), {}, []
+        pitch, rates, outdone = stock_pitch(league), {}, Counter()
         for play in plays:
             try:
                 runs = run_play(pitch.rehearsed(True), play, 50, 1)
             except UnexecutableError:
                 continue
             rates[play.name] = sum(has_its_cast(runs, run) for run in runs.sightings) / 50
-            others = [runs.found(other, runs.team) for other in plays if other is not play]
-            outdone += [
-                any(run in found and found[run].specificity > own.specificity for found in others)
-                for run, own in runs.sightings.items()
-            ]
+            others = (
+                [runs.found(other, runs.team) for other in plays if other is not play]
+                if league == THREE_LEAGUES[0]
+                else []
+            )
+            for run, own in runs.sightings.items():
+                leader = max(
+                    (found[run] for found in others if run in found),
+                    key=lambda each: each.specificity,
+                    default=own,
+                )
+                outdone[f"{play.name} as {leader.play}"] += leader.specificity > own.specificity
         under = ", ".join(f"{name} {rate:.0%}" for name, rate in rates.items() if rate < 0.9)
-        print_row(league, len(rates), f"{np.mean([*rates.values()]):.1%}", under, f"{np.mean(outdone):.1%}")
+        print_row(
+            league, len(rates), f"{np.mean([*rates.values()]):.1%}", under, outdone.total(), dict(+outdone)
+        )
 
 
 def trust(data):
