@@ -612,8 +612,11 @@ def _with_each(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]
     try:
         app(_with_each(sys.argv[1:]))
     except playscribe.PlayscribeError as error:
         sys.exit(f"playscribe: {error}")
+    except OSError as error:  # such as a full disk under standard output
+        sys.stdout = None  # or Python would try to write the rest again as it exits
+        sys.exit(f"playscribe: {error.filename or 'the output'}: {(error.strerror or str(error)).lower()}")

@@ -1,6 +1,7 @@
 """A trained model and its file: safetensors, holding the weights, their ONNX exports and the CRF."""
 
 import json
+import os
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from os import PathLike
@@ -91,8 +92,11 @@ class Model:
 
 
 def _open_session(onnx: bytes) -> Any:
+    # Its wheels report to their maker by default, and read this as they are imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.intra_op_num_threads = 1  # the operators are small, so whole runs go side by side instead

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 import playscribe
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests import it before the product does
 pytest_plugins = ["browser"]
 
 ROOT = Path(__file__).parent.parent

@@ -157,7 +157,7 @@ def try_plays(
     left_out, notes, pitches = dict[str, str](), dict[str, None](), dict[tuple[bool, bool], list[Pitch]]()
     for play in with_progress(plays, len(plays), "Trying plays"):
         if (kind := (play.defending, play.is_set_piece)) not in pitches:
-            pitches[kind] = list(stage.pitches(rivals, ("We", "the opponents"), play))
+            pitches[kind] = list(stage.pitches(rivals, ("Home", "Away"), play))
         for index, (rival, pitch) in enumerate(zip(rivals, pitches[kind], strict=True)):
             pitch = pitch.rehearsed(rehearse)
             if output is not None:

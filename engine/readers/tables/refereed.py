@@ -67,7 +67,7 @@ def _coded(columns: Columns, name: str, codes: dict[str, int]) -> Ints:
 
 
 def _league(columns: Columns) -> League:
-    stated = str(columns.text("league").drop_nulls().first()).lower()
+    stated = str(columns.names("league").drop_nulls().first()).lower()
     found = re.fullmatch(r"(\S+) ([1-9]\d{0,2}(?:\.\d+)?)x([1-9]\d{0,2}(?:\.\d+)?)", stated)
     if not found or found[1] not in LEAGUES:
         raise PlayscribeError(f"the league `{stated[:40]}` should be a name and a pitch, like `futsal 40x20`")
