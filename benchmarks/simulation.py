@@ -116,6 +116,8 @@ def _roll_out(game, frame, model):
         pitch = real_pitch(match, game.episodes, episode, frame, (model, model))
     except playscribe.PlayscribeError:
         return None
+    if pitch.notes:  # some players were out of view
+        return None
     places = as_places(match.positions[:, [match.players.index(player) for player in pitch.fixture.players]])
     rows = [places[frame + FIVE_SECONDS] - places[frame], (places[frame] - places[frame - 3]) / 0.3]
     for nine_way in (False, True):

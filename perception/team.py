@@ -32,7 +32,7 @@ EASE = 0.4  # of the greatest acceleration, for a player who is not going for th
 DRIBBLING, TO_GOAL, SWERVE = 0.55, 0.15, 0.5  # shares of the top speed
 LEAD, RUN_ON = 0.7, 0.5  # of the receiver's run, and of a sprint forward
 FORWARD = 8  # the log odds of a pass for each pitch's length that it gains
-FEARED, CAUTION = 0.75, 0.2  # the share of their speed that opponents are credited with, and more for grip
+CAUTION = 0.2  # of their speed that opponents are feared more, for each factor of e in the team's grip
 HURRY = 4  # times as likely to pass with an opponent near
 SHOOTING, OPEN_GOAL = (
     0.3,
@@ -165,7 +165,7 @@ class LearnedTeam:
         places = world.places[games][:, mates]
         kicks, targets = skills.pass_ahead(fixture, ball[:, None], places, going * world.live[games, None])
         ways = sign * (targets - ball[:, None])
-        feared = FEARED + CAUTION * np.log(self.style.knack.grip)
+        feared = skills.FEARED + CAUTION * np.log(self.style.knack.grip)
         threats = world.places[games, rivals], world.velocities[games, rivals]
         room = skills.room_for(fixture, ball, kicks, np.abs(ways), *threats, feared).min(axis=2)
         possible = (np.abs(ways) > 2.5 * league.reach) & (mates != holder[:, None])

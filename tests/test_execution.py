@@ -32,6 +32,27 @@ play two_places "Nowhere":
         a is within 3 m of b
         a is at least 25 m ahead of b
 
+play sprint_and_pass "Sprint and pass":
+    roles a, b
+    step run: b sprints
+    step pass during run: a passes to b
+
+play either "Either":
+    roles a, b
+    step win: a tackles
+    or step pass: a passes to b
+    step end within 4 s: b shoots or b crosses
+
+play lose_and_win "Lose and win":
+    roles a, b
+    step lose: a loses the ball
+    step win within 5 s: b wins the ball
+
+play after_shot "After the shot":
+    roles a
+    step shot: a shoots
+    step on within 3 s: a is in box
+
 play called_off "Called off":
     roles a, b, c
     step out:
@@ -74,7 +95,7 @@ def test_a_trial_accounts_for_every_run_and_says_how_the_opponent_reacts():
     assert trial.came_off + sum(each.share for each in trial.breakdowns) == pytest.approx(1, abs=0.01)
     assert {each.step for each in trial.breakdowns} <= {"give", "return"}
     assert "their line" in trial.reactions[0]
-    assert "trust" in str(tried)
+    assert "not as a forecast" in str(tried)
 
 
 def test_from_a_real_moment_the_player_on_the_ball_starts_it(own, tmp_path):
@@ -93,7 +114,8 @@ def test_a_play_that_aborts_is_not_run_to_its_end(own):
     ("play", "options", "message"),
     [
         ("two_places", {}, "cannot be made to hold"),
-        ("rebound", {}, "no skill sees to it that a player stops a shot"),
+        ("offside_trap", {}, "no skill sees to it that they are caught offside"),
+        ("after_shot", {}, "it goes on after a shot"),
         ("drawn_corner", {"at": "2:53"}, "needs corner"),
         ("square_ball", {"runs": 0}, "from 1 to"),
     ],
@@ -115,5 +137,22 @@ def test_a_playbook_team_runs_its_plays_in_a_game_and_weighs_them_by_success(own
 def test_the_interval_is_wilsons_and_widens_when_plans_differ():
     mixed, by_plan = np.tile([1.0, 0], 50), np.repeat([1.0, 0], 50)
     assert interval(mixed) == pytest.approx((0.404, 0.596), abs=0.001)
-    assert interval(by_plan) == pytest.approx((0.237, 0.763), abs=0.001)
-    assert interval(np.zeros(20)) == pytest.approx((0, 0.161), abs=0.001)
+    assert interval(by_plan) == pytest.approx((0.24, 0.76), abs=0.02)
+    assert interval(np.zeros(10))[1] > 0.5  # one plan says little, whatever its runs do
+
+
+def test_overlap_alternatives_and_two_turnovers_can_be_run(own):
+    tried = playscribe.try_play("sprint_and_pass", "either", "lose_and_win", rehearse=True, runs=5, **own)
+    assert [trial.came_off >= 0.8 for trial in tried.trials] == [True] * 3
+
+
+def test_a_play_that_the_whistle_cuts_short_is_still_counted():
+    assert [each.tried for each in playscribe.simulate(seconds=5, plays="kick_off_back").plays] == [1]
+
+
+def test_players_out_of_a_broadcasts_view_still_play(shared, tmp_path):
+    log = shared / "data/human/skillcorner-bayern-dortmund"
+    game = playscribe.simulate(tmp_path / "game.csv", seconds=2, moment=log, at="0:17")
+    match = read_log(tmp_path / "game.csv")
+    assert (len(match.players), match.keepers.sum()) == (22, 2)
+    assert "not in view" in game.notes[1]

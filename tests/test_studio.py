@@ -97,6 +97,11 @@ def test_a_play_is_drawn_saved_found_by_match_and_rehearsed(studio, visit, tmp_p
     expect(page.locator("#mistakes")).to_contain_text("did you mean `receiver`")
     text.fill(text.input_value().replace("reciever shoots", "receiver passes to taker"))
     expect(page.locator("#drawing .arrow.pass")).to_have_count(2)
+    typed = text.input_value()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#mistakes")).to_contain_text("reciever")
+    page.get_by_role("button", name="Redo").click()
+    expect(text).to_have_value(typed)
 
 
 def test_a_label_is_corrected_and_trained_on(studio, visit, tmp_path):
@@ -115,10 +120,10 @@ def test_a_label_is_corrected_and_trained_on(studio, visit, tmp_path):
     assert labels.read_text().splitlines() == [
         "Our labels",
         "Player;Team;Start;End;Intention;Note",
-        "9;Ash;0,5;2.9;receive;mine",
-        "9;Ash;6.1;8;receive;mine",
+        "9;Ash;0,5;2,9;receive;mine",
+        "9;Ash;6,1;8;receive;mine",
         "2;Ash;1;6;keep_shape;",
-        "9;Ash;3.0;6.0;ghost_in;",
+        "9;Ash;3,0;6,0;ghost_in;",
     ]
     playscribe.train(log, output=tmp_path / "model", epochs=1)
     assert load_model(tmp_path / "model").words[-1] == "ghost_in"
@@ -213,3 +218,59 @@ def test_it_answers_only_its_own_page(studio, tmp_path):
     assert request(port, "/api/save", question, Content_Type="text/plain") == 415
     assert request(port, "/api/save", {"text": 7}) == 400
     assert not (tmp_path / "plays").exists()
+
+
+TWO_PARTS = """\
+skill p feeds q:
+    p passes to q
+play parts:
+    roles a, b
+    step one:
+        a passes to b
+        then b kicks the ball within 2 s
+        b is in x 80%..90%, y 40%..60%
+        the ball is in x 5%..9% at the end
+    step two: b feeds a
+    step three: a shoots
+    or step four: b dribbles
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        (
+            {"tool": "run", "role": "b", "x": 0.2, "y": 0.5},
+            "    step one",
+            "    picture:\n        b is in x 12%..28%, y 38%..62%\n    step one",
+        ),
+        (
+            {"tool": "kick", "role": "a", "step": 1, "x": 0.5, "y": 0.5},
+            "a passes to b\n",
+            "a kicks the ball\n        the ball is in x 42%..58%, y 38%..62% at the end\n",
+        ),
+        ({"tool": "kick", "role": "b", "step": 2, "to": "a"}, "", ""),
+        ({"tool": "erase", "line": 11}, "    step three: a shoots\n    or step", "    step"),
+    ],
+)
+def test_an_edit_keeps_to_its_own_part_of_a_step(ask, edit, old, new):
+    assert ask("edit", text=TWO_PARTS, **edit)["text"] == TWO_PARTS.replace(old, new)
+
+
+def test_a_redrawn_kick_drops_its_landing_and_a_skill_is_left_to_the_text(ask):
+    text = ask("edit", text=TWO_PARTS, tool="kick", role="b", step=1, to="a")["text"]
+    assert ("then b passes to a within 2 s" in text, "the ball is in" in text) == (True, False)
+    assert (
+        "part of `b feeds a`"
+        in ask("edit", text=TWO_PARTS, tool="kick", role="b", step=2, x=1, y=0.5)["error"]
+    )
+
+
+def test_tabs_and_line_ends_are_kept(ask, tmp_path):
+    (tmp_path / "plays").mkdir()
+    (tmp_path / "plays/routine.play").write_text(WRITTEN, newline="\r\n")
+    opened = ask("open", file="routine.play")
+    ask("save", **opened | {"text": ask("edit", **opened, tool="player")["text"]})
+    saved = (tmp_path / "plays/routine.play").read_bytes()
+    assert b"\r\n\t\tplayer_3 is in" in saved
+    assert saved.count(b"\n") == saved.count(b"\r\n")

@@ -33,7 +33,13 @@ def test_a_full_disk_under_the_output_is_one_line(command):
 def test_a_file_that_does_not_fit_leaves_the_old_one_whole(tmp_path):
     log, page = goal_game().save(tmp_path), tmp_path / "report.html"
     page.write_text("the old report")
-    limited = start("explain", log, "--html", page, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)))
+    limited = start(
+        "explain",
+        log,
+        "--html",
+        page,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)),
+    )
     assert limited.communicate()[1] == f"playscribe: {page}: file too large\n"
     assert (page.read_text(), set(tmp_path.iterdir())) == ("the old report", {log, page})
 

@@ -6,7 +6,7 @@ from io import StringIO
 
 import numpy as np
 
-from engine.errors import inert
+from engine.errors import PlayscribeError, inert
 from engine.match import RATE, Match
 from engine.readers.labels import REQUIRED, UNLABELLED, add_labels, as_word, players_by_name, word_index
 from engine.readers.sheets import LINE, open_sheet
@@ -15,17 +15,25 @@ COLUMNS = (*REQUIRED, "target", "period")
 
 
 def relabelled(
-    old: bytes | None, match: Match, player: int, span: tuple[int, float, float], word: str, words: list[str]
+    old: bytes | None,
+    match: Match,
+    player: int,
+    span: tuple[int, float, float],
+    word: str | None,
+    words: list[str],
 ) -> bytes:
-    """`span` is the period and the first and last time. The player's other labels make way for it."""
+    """`span` is the period, start and end. The player's other labels make way, even for no `word`."""
     (period, start, end), who = span, match.players[player]
-    word_index(as_word(word), words)
+    if word is not None:
+        word_index(as_word(word), words)
+    elif old is None:
+        raise PlayscribeError("there is no label to clear")
     cells = (
         f"{start:.1f}",
         f"{end:.1f}",
         inert(match.teams[who.team]),
         inert(who.id),
-        as_word(word),
+        as_word(word or ""),
         "",
         str(period),
     )
@@ -40,6 +48,19 @@ def relabelled(
         [line.decode() for line in old.splitlines()],
         players_by_name(match),
     )
+    point = (
+        ","
+        if columns.text("start").str.contains(",").any() or columns.text("end").str.contains(",").any()
+        else "."
+    )
+
+    def spelt(cells: list[str]) -> str:
+        times = places["start"], places["end"]
+        return _row(
+            [cell.replace(".", point) if at in times else cell for at, cell in enumerate(cells)],
+            sheet.separator,
+        )
+
     periods = columns.numbers("period") if "period" in columns else [period] * len(columns.rows)
     rows = zip(
         columns.rows[LINE],
@@ -56,10 +77,12 @@ def relabelled(
         if is_own and first <= end and start <= last:
             written = next(csv.reader([lines[line - 1]], delimiter=sheet.separator))
             remains = _remains(written, places, (first, last), (start, end))
-            lines[line - 1 : line] = [_row(each, sheet.separator) for each in remains]
+            lines[line - 1 : line] = map(spelt, remains)
     by_place = {place: new[name] for name, place in places.items()}
-    lines.append(_row([by_place.get(place, "") for place in range(len(sheet.titles))], sheet.separator))
-    content = "".join(f"{line}\n" for line in lines).encode()
+    added = [by_place.get(place, "") for place in range(len(sheet.titles))]
+    lines += [spelt(added)] * (word is not None)
+    ending = "\r\n" if b"\r\n" in old else "\n"
+    content = "".join(line + ending for line in lines).encode()
     add_labels(np.full(match.seen.shape, UNLABELLED, np.int8), content, match, words)  # it must still read
     return content
 

@@ -9,6 +9,7 @@ from engine.simulation.world import NOBODY, Call, Fixture, World
 
 AHEAD = np.array([*range(1, 12), 13, 15, 18, 21, 25, 30, 40, 60])  # frames at which a ball may be met
 ON_ARRIVAL = 0.65  # of a firm pass, the speed that one should have left
+FEARED = 0.75  # the share of their speed that a passer credits opponents with
 REACTION = 1  # frames
 EAGERNESS, KEEPING = 4, 15  # frames for a pass's receiver, and against a keeper who would leave the goal
 POSTS = np.linspace(-0.42, 0.42, 5)  # where to aim, in goal widths

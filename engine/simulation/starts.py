@@ -56,6 +56,11 @@ def at_restart(
     return world
 
 
+def at_kick_off(fixture: Fixture, styles: Sequence[Style], rng: np.random.Generator) -> World:
+    ball = np.zeros(1, complex)
+    return at_restart(fixture, rng, usual_places(fixture.league, styles, ball, 0), ball, Call.KICK_OFF, 0)
+
+
 class Start(NamedTuple):
     """The first frame of a game, after those that show how everything was moving."""
 

@@ -66,7 +66,9 @@ def replay(timeline: Timeline, frames: slice, plays: Sequence[tuple[Play, Sighti
 
 
 def _sighting(match: Match, play: Play, sighting: Sighting, first: int) -> Data:
-    ended = sighting.ended.replace("_", " ") + (f" at {sighting.broke_at}" if sighting.broke_at else "")
+    ended = sighting.ended.replace("_", " ") + (
+        f" at step “{sighting.broke_at}”" if sighting.broke_at else ""
+    )
     return {
         "title": play.title,
         "team": sighting.team,

@@ -14,6 +14,7 @@ def diagram_picture(
     title: str,
     wearers: Mapping[str, str] | None = None,
     step: int | None = None,
+    captioned: bool = False,
 ) -> PitchView:
     """`wearers` has each role's player. With a `step`, from 0 for the start, it is laid out for editing."""
     view, panels = PitchView(league, title), [diagram.start, *diagram.steps]
@@ -39,7 +40,8 @@ def diagram_picture(
                 view.of_shares(place)
                 for place in (*ends, *shown.places.values(), *(p for _, p in diagram.crowd))
             ]
-            or [0j]
+            or [0j],
+            title * captioned,
         )
     return view
 

@@ -69,13 +69,15 @@ class PitchView(Canvas):
         self.text("number", 4.8j, label, group)
         return group
 
-    def close_in(self, points: list[complex]) -> None:
+    def close_in(self, points: list[complex], caption: str) -> None:
         """On those points, in the whole pitch's proportions."""
         whole, spots = self.size + 2 * MARGIN * (1 + 1j), np.array(points)
         low, high = (complex(end(spots.real), end(spots.imag)) for end in (np.min, np.max))
         share = min(
-            max(((high - low).real + 150) / whole.real, ((high - low).imag + 130) / whole.imag, 0.5), 1
+            max(((high - low).real + 150) / whole.real, ((high - low).imag + 130) / whole.imag, 0.6), 1
         )
         corner, room = (low + high - share * whole) / 2 + MARGIN * (1 + 1j), (1 - share) * whole
         inside = complex(np.clip(corner.real, 0, room.real), np.clip(corner.imag, 0, room.imag))
         self.look_at(inside - MARGIN * (1 + 1j), share * whole)
+        if caption:
+            self.text("caption", inside + complex(12 - MARGIN, 24 - MARGIN), caption)

@@ -20,6 +20,7 @@ LIKELY = 0.04  # a less likely movement is not drawn
 CLOSE = 34  # units of the pitch view
 GRADES = (-0.03, -0.008, 0.008, 0.03)  # advantages between the five colours
 ARROWS = {ActionKind.PASS: "pass", ActionKind.SHOT: "shot", ActionKind.CLEARANCE: "pass"}
+TICKS = (5, 15, 60, 120, 300, 600, 1200)  # seconds
 CHART, GUTTER = complex(1000, 64), 70
 
 
@@ -40,7 +41,8 @@ def line_up(view: PitchView, match: Match, frame: int, players: Sequence[int]) -
 
 def episode_picture(match: Match, episode: Episode) -> PitchView:
     """As things stood at its last kick, with the ball's way there and the last seconds' runs."""
-    title = f"Episode {episode.id}, {format_clock(match.time[episode.start])}"
+    when, outcome = format_clock(match.time[episode.start]), episode.outcome.replace("_", " ")
+    title = f"Episode {episode.id}, {when}, {outcome}"
     view, kicks = (
         PitchView(match.league, title, f"{title}. {directions(match)}"),
         episode.own(*ARROWS)[-KICKS_DRAWN:],
@@ -57,7 +59,14 @@ def episode_picture(match: Match, episode: Episode) -> PitchView:
             ball[before.end if before else max(kick.start - TRAILS, episode.start) : kick.start + 1].tolist(),
         )
         if np.isfinite(ball[kick.start] + ball[kick.end]):
-            view.arrow(ARROWS[kick.kind], complex(ball[kick.start]), complex(ball[kick.end]), 3)
+            end = complex(ball[kick.end])
+            if kick is episode.goal:  # the tracking may lose the ball short of the line
+                mouth = match.league.goal_width * view.scale / 2
+                end = complex(
+                    view.size.real * (1 - episode.team),
+                    np.clip(end.imag, view.size.imag / 2 - mouth, view.size.imag / 2 + mouth),
+                )
+            view.arrow(ARROWS[kick.kind], complex(ball[kick.start]), end, 3)
             if kick is not kicks[-1]:
                 view.text("aside", complex(ball[kick.start]) - 9j, short_name(match.players[kick.player].id))
     line_up(view, match, now, range(len(match.players)))
@@ -150,15 +159,25 @@ def threat_picture(timeline: Timeline) -> Canvas:
                 "goal", complex(left + width / 2, middle + way * (middle + 3)), 3.5, data_episode=episode.id
             )
     chart.line("axis", [1j * middle, CHART.real + 1j * middle])
+    for frame in np.flatnonzero(np.diff(match.period))[:4].tolist():
+        chart.line("axis", [frame * scale, frame * scale + 1j * CHART.imag])
+    chart.text("tick key", 4 - GUTTER + 1j * (CHART.imag + 18), "Threat  ● goal")
     for at, words in _ticks(match):
         chart.text("tick", complex(at * scale, CHART.imag + 18), words)
     for team, name in enumerate(match.teams):
         chart.text(
-            f"key team{team}", complex(4 - GUTTER, middle - 8 + 23 * team), name[:10] + "…" * (len(name) > 10)
+            f"key team{team}",
+            complex(4 - GUTTER, middle - 8 + 23 * team),
+            name if len(name) <= 11 else f"{name[:5]}…{name[-5:]}",
         )
     return chart
 
 
 def _ticks(match: Match) -> Iterator[tuple[int, str]]:
-    for frame in np.linspace(0, len(match.time) - 1, 11)[1:-1].astype(int).tolist():
-        yield frame, format_clock(match.time[frame])
+    """At round minutes, and none too near the one before."""
+    step = next((step for step in TICKS if len(match.time) <= 12 * frames_in(step)), TICKS[-1])
+    last = -len(match.time)
+    for frame in (np.flatnonzero(np.diff(match.time // step)) + 1).tolist():
+        if frame - last > len(match.time) / 25:
+            last = frame
+            yield frame, format_clock(match.time[frame])

@@ -4,12 +4,12 @@ from collections import Counter
 
 from engine.league import FOOTBALL, LEAGUES
 from explain.pictures.pitch import PitchView, short_name
-from explain.scouting.results import THIN, Scouting, ZoneRecord
+from explain.scouting.results import THIN, Scouting
+from explain.scouting.weak_spots import CLEAR, WORTH_TELLING
 from playbook.discovery.writing import WIDE
 
 LINKS = 18  # the most that are drawn
 LANES = (0, 0.5 - WIDE / FOOTBALL.width, 0.5 + WIDE / FOOTBALL.width, 1)
-WORSE = (0.02, 0.06)  # by which a share of lost passes exceeds the opponents', between the shades
 
 
 def _view(report: Scouting, title: str, caption: str) -> PitchView:
@@ -59,12 +59,14 @@ def network_picture(report: Scouting) -> PitchView:
 
 def weak_spot_picture(report: Scouting) -> PitchView:
     view = _view(
-        report, "weak spots", "Passes lost from each zone, shaded if more than by opponents. ← Attacks faced."
+        report, "weak spots", "Passes lost from each zone, shaded where it stands out. ← Attacks faced."
     )
     for zone in report.zones:
         corner = view.of_shares(complex(zone.third / 3, LANES[zone.lane]))
         size = view.of_shares(complex(1 / 3, LANES[zone.lane + 1] - LANES[zone.lane]))
-        view.box(f"cell heat{_heat(zone)}", corner, size)
+        view.box(
+            f"cell heat{(zone.standing_out >= WORTH_TELLING) + (zone.standing_out >= CLEAR)}", corner, size
+        )
         middle = corner + size / 2
         view.text(
             "figure",
@@ -76,9 +78,3 @@ def weak_spot_picture(report: Scouting) -> PitchView:
         if zone.attacks:
             view.text("detail", middle + 38j, f"← {zone.reached_box} of {zone.attacks} reached the box")
     return view
-
-
-def _heat(zone: ZoneRecord) -> int:
-    if zone.passes < THIN or zone.usual_loss is None:
-        return 0
-    return sum(zone.lost / zone.passes - zone.usual_loss > step for step in WORSE)

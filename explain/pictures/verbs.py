@@ -75,7 +75,9 @@ def _canvas(kind: str, logs: Sequence[Log], subject: Subject, options: Options) 
         league = choose_league(
             options.get("league") or next(iter(play.leagues), None), [Side(model, options.get("model"))]
         )
-        return diagram_picture(draw_play(play, league, model.style_in(league)), league, play.title)
+        return diagram_picture(
+            draw_play(play, league, model.style_in(league)), league, play.title, captioned=True
+        )
     if len(logs) > 1:
         raise PlayscribeError(f"a picture of the {kind} takes one log")
     [(analysis, _)] = selection.with_team(analyse(logs, options), subject.team)

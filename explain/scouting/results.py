@@ -137,6 +137,7 @@ class ZoneRecord:
     passes: int
     lost: int
     usual_loss: float | None  # the opponents' share of lost passes in that part of their own pitch
+    standing_out: float  # standard errors by which the team's share is higher
     attacks: int  # of the opponents', that came into the team's third in this lane; 0 further up
     reached_box: int
 

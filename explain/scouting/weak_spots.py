@@ -89,7 +89,8 @@ def zone_records(games: Sequence[Game]) -> Iterator[ZoneRecord]:
         ours, theirs = ([is_lost for is_lost, _ in passes[own, third, lane]] for own in (True, False))
         attacks = [] if third else [each.box for _, each in _attacks_by_lane(games, lane)]
         usual = round(sum(theirs) / len(theirs), 3) if theirs else None
-        yield ZoneRecord(third, index, len(ours), sum(ours), usual, len(attacks), sum(attacks))
+        strength = round(_standing_out(sum(ours), len(ours), sum(theirs), len(theirs)), 2)
+        yield ZoneRecord(third, index, len(ours), sum(ours), usual, strength, len(attacks), sum(attacks))
 
 
 def _losses(games: Sequence[Game]) -> Iterator[WeakSpot]:

@@ -10,13 +10,12 @@ from pettingzoo import ParallelEnv
 
 from engine.arrays import Floats, as_places, as_xy
 from engine.errors import PlayscribeError
-from engine.match import frames_in
 from engine.simulation.game import Game, films_of
 from engine.simulation.logs import check_output, write_log
-from engine.simulation.starts import at_restart, usual_places
+from engine.simulation.starts import at_kick_off
 from engine.simulation.world import NO_KICK, NOBODY, Call, Orders
 from explain.options import Source
-from explain.simulating.sides import Side, choose_league, fresh_pitch
+from explain.simulating.sides import Side, choose_league, frames_of_game, fresh_pitch
 from perception.team import learned_teams
 
 LEAST_KICK = 0.1  # of the hardest; a softer wish keeps the ball
@@ -34,7 +33,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         rival = Side.of(against)
         chosen = choose_league(league, [rival])
         self._pitch = fresh_pitch(chosen, (rival, rival), ("Agents", rival.name(chosen, "Away")))
-        self._frames, self._shaping, self._rng = frames_in(seconds), shaping, np.random.default_rng()
+        self._frames, self._shaping, self._rng = frames_of_game(seconds), shaping, np.random.default_rng()
         fixture = self._pitch.fixture
         self.possible_agents = [f"player_{each.id}" for each in fixture.players if each.team == 0]
         self.agents: list[str] = []
@@ -54,9 +53,8 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Agents, Agents]:
         self._rng = self._rng if seed is None else np.random.default_rng(seed)
-        pitch, ball = self._pitch, np.zeros(1, complex)
-        places = usual_places(pitch.fixture.league, pitch.styles, ball, 0)
-        world = at_restart(pitch.fixture, self._rng, places, ball, Call.KICK_OFF, 0)
+        pitch = self._pitch
+        world = at_kick_off(pitch.fixture, pitch.styles, self._rng)
         self._rival = learned_teams(pitch.models, pitch.styles, world)[1]
         self._game = Game(world, (lambda *_: self._orders, self._rival))
         self.agents = list(self.possible_agents)
@@ -65,6 +63,8 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     def step(self, actions: Mapping[str, Floats]) -> tuple[Agents, Agents, Agents, Agents, Agents]:
         if not self.agents:
             raise PlayscribeError("the game is over, or has not begun; call reset()")
+        for name in (name for name in actions if name not in self.agents or np.shape(actions[name]) != (4,)):
+            raise PlayscribeError(f"`{name}` must be one of the agents, and its action four figures")
         world, before = self._game.world, self._standing()
         wishes = np.nan_to_num(
             np.array([actions.get(name, np.zeros(4)) for name in self.agents], float)
@@ -85,6 +85,8 @@ class Environment(ParallelEnv):  # type: ignore[misc]
 
     def save(self, output: Source) -> None:
         """The game so far, as a log."""
+        if not (hasattr(self, "_game") and self._game.frames):
+            raise PlayscribeError("nothing has been played yet")
         check_output(Path(output), self._pitch.fixture, 1)
         write_log(Path(output), self._pitch.fixture, films_of(self._game.frames), 0)
 

@@ -8,8 +8,7 @@ from engine.episodes import find_episodes
 from engine.match import Match
 from engine.simulation.figures import Figures, measure
 from engine.simulation.game import Film, Game
-from engine.simulation.starts import at_restart, under_way, usual_places
-from engine.simulation.world import Call
+from engine.simulation.starts import at_kick_off, under_way
 from explain.simulating.results import PlayRecord, SimulatedTeam, TeamFigures
 from explain.simulating.sides import Pitch
 from grammar.plays import Play
@@ -24,14 +23,12 @@ def play_game(
     if pitch.start:
         world, earlier = under_way(fixture, rng, [pitch.start])
     else:
-        ball = np.zeros(1, complex)
-        world = at_restart(
-            fixture, rng, usual_places(fixture.league, pitch.styles, ball, 0), ball, Call.KICK_OFF, 0
-        )
+        world = at_kick_off(fixture, pitch.styles, rng)
     first, second = learned_teams(pitch.models, pitch.styles, world, earlier, from_life=bool(pitch.start))
     film: list[Film] = []
     team = PlaybookTeam(plays, favoured, pitch.styles, first, film, pitch.models[0].words)
     [played] = Game(world, (team if plays else first, second), film).play(frames)
+    team.finish(world)
     records = (
         PlayRecord(
             p.name,

@@ -11,19 +11,19 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats, Places, as_places, as_xy, shortened
 from engine.errors import PlayscribeError
 from engine.match import RATE
-from engine.reading import make_reading
 from engine.simulation.starts import fixture_of, homes_of, usual_places
 from engine.simulation.world import NOBODY, RESTART_CALLS, Call, World
 from engine.vocabulary import BALL_ACTIONS, Opening
 from explain.authoring import open_playbook
 from explain.options import PlaybookOptions, Source, refuse_unknown
 from explain.selection import known
-from explain.simulating.sides import Side, choose_league
+from explain.simulating.sides import Side, checked_seed, choose_league
 from perception.live import Answer
 from perception.scene import UNDER_CONTROL
 from perception.team import LearnedTeam, Mind
 from playbook.spotting import PlayUnderWay, Spotter
 
+RESTARTS = {**{str(opening): call for opening, call in RESTART_CALLS.items()}, "kick_in": Call.KICK_IN}
 MOST_PLAYERS = 30  # of a team
 
 
@@ -74,9 +74,11 @@ class Opponent:
     ) -> None:
         refuse_unknown(options, PlaybookOptions)
         side = Side.of(model)
-        self._model, self._seed, self.league = side.model, seed, choose_league(league, [side])
-        if size := make_reading({"pitch": pitch}).pitch:
-            self.league = self.league.on_pitch(*size)
+        self._model, self._seed, self.league = (
+            side.model,
+            checked_seed(seed),
+            choose_league(league, [side], pitch),
+        )
         self._plays = open_playbook(options, self._model.words).plays
         _ = self._model.live_session  # so that the first tick does not wait for it
         self.reset()
@@ -174,11 +176,7 @@ class Opponent:
         rolling = (ball - world.ball) * RATE
         world.ball_velocity = rolling * fixture.physics.ball_keeps * (np.abs(rolling) < league.fastest_ball)
         world.places, world.ball, world.frame = places, ball, world.frame + 1
-        call = (
-            RESTART_CALLS[Opening(known("restart", state.restart, RESTART_CALLS))]
-            if state.restart
-            else Call.PLAY_ON
-        )
+        call = RESTARTS[known("restart", state.restart, RESTARTS)] if state.restart else Call.PLAY_ON
         if call != world.call[0]:
             world.restarted[0], world.call[0], world.since_call[0] = world.call[0], call, 0
         if call is not Call.PLAY_ON:
@@ -193,6 +191,7 @@ class Opponent:
             and np.abs(rolling[0] - world.velocities[0, nearest]) > UNDER_CONTROL * league.pass_speed
         )
         world.holder[0] = nearest if gaps[nearest] <= fixture.control and not is_leaving else NOBODY
+        world.holder[world.call == Call.DROP_BALL] = NOBODY
         if world.holder[0] not in (NOBODY, world.last[0]):
             world.last[0], world.meant_for[0] = nearest, NOBODY
 

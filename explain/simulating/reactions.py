@@ -53,6 +53,7 @@ def _shape(runs: Runs, windows: list[slice]) -> Iterator[str]:
 def _intentions(runs: Runs, windows: list[slice]) -> Iterator[str]:
     timeline, squad = runs.board.timeline, runs.match.squad(1 - runs.team)
     told = [word for word in timeline.words if intention(word).telling and word not in OBVIOUS]
+    told = [word for word in told if intention(word).with_ball in (None, runs.play.defending)]
     codes = [timeline.words.index(word) for word in told]
     doing = np.array(
         [(timeline.tags[each][:, squad, None] == codes).sum(axis=0) >= DELIBERATE for each in windows]

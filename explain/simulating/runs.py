@@ -22,7 +22,7 @@ from playbook.endings import AFTERMATH
 from playbook.execution.drafting import Setting
 from playbook.execution.performing import Performance, stand_still
 from playbook.execution.planning import Plan, make_plan
-from playbook.execution.script import UnexecutableError, write_script
+from playbook.execution.script import UnexecutableError, check_league, write_script
 from playbook.matcher import find_play
 from playbook.sightings import Sighting
 
@@ -102,9 +102,8 @@ class Runs:
 
 def run_play(pitch: Pitch, play: Play, count: int, seed: int) -> Runs:
     """Every few runs have a plan of their own: another side, other players, another spot."""
-    league, start = pitch.fixture.league.name, pitch.start
-    if not play.is_for(league):
-        raise UnexecutableError(f"`{play.name}` is for {', '.join(play.leagues)}, and this is {league}")
+    check_league(play, pitch.fixture.league.name)
+    start = pitch.start
     restarts = play.when if play.is_set_piece and not start else (pitch.restart,)
     if play.when and (restarts[0] or Opening.OPEN_PLAY) not in play.when:
         raise UnexecutableError(f"`{play.name}` needs {' or '.join(play.when)}, which that moment is not")

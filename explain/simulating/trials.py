@@ -18,6 +18,7 @@ from playbook.diagnosis import diagnose
 from playbook.execution.performing import Stop
 
 Z = 1.96
+ALIKE = 3  # runs of one plan that say as much as one, until several plans show otherwise
 DIAGNOSED = 8  # runs; the others that went through unrecognised are taken to be like them
 WORTH_TELLING = 0.04  # of the runs
 CAUSES = {
@@ -34,8 +35,10 @@ def interval(successes: Floats) -> tuple[float, float]:
     """Wilson's. Runs that share a plan are alike, so they count for as many as their scatter says."""
     count, rate = len(successes), successes.mean()
     sums = np.add.reduceat(successes - rate, np.arange(0, count, RUNS_A_PLAN))
-    alike = np.square(sums).sum() / max(1 - 1 / len(sums), 0.5) / (count * rate * (1 - rate) + 1e-9)
-    slack = Z**2 / (count / np.clip(alike, 1, RUNS_A_PLAN))
+    variance = count * rate * (1 - rate)
+    plans = (len(sums) - 1) * bool(variance)
+    alike = (np.square(sums).sum() * len(sums) / (variance or 1) + 2 * ALIKE) / (plans + 2)
+    slack = Z**2 / (count / np.clip(alike, 1, min(count, RUNS_A_PLAN)))
     middle, half = (
         (rate + slack / 2) / (1 + slack),
         np.sqrt(slack * rate * (1 - rate) + slack**2 / 4) / (1 + slack),
@@ -55,7 +58,9 @@ def judge(runs: Runs, opponent: str, others: Sequence[Play]) -> Trial:
     ]
     breakdowns = tuple(Breakdown(*where, round(share, 3)) for where, share in _breakdowns(runs).most_common())
     stated = [clause.text for ending, clause in play.endings if ending is Ending.SUCCEEDED]
-    means = " or ".join(stated) or ("the ball is won" if play.defending else "the ball is kept")
+    means = " or ".join(stated) or (
+        "we win the ball before a shot" if play.defending else "we shoot or keep the ball"
+    )
     reacted = tuple(reactions(runs, others)) if runs.pitch.fixture.contested else ()
     (low, high), rate, came_off = interval(successes), float(successes.mean()), len(seen) / count
     sentences = [
@@ -107,7 +112,7 @@ def _unmet(runs: Runs, run: int) -> tuple[str, str]:
     found = diagnose(runs.board, play, min(theirs, key=lambda e: max(e.start - frame, frame - e.end)), frame)
     for step in found.attempt.steps if found.attempt else ():
         for clause in (clause for clause in step.clauses if clause.credit < SIGHTING):
-            return step.name, f"`{clause.text.partition(': ')[0]}` does not hold"
+            return step.name, f"`{clause.text.partition(': ')[0].replace('`', '')}` does not hold"
     if missing := found.missing:
         return missing.step.name, f"`{(missing.event or missing.states[0]).text}` does not come about"
     return play.stages[-1].steps[0].name, "it comes too late, or only nearly"

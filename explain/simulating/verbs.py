@@ -2,36 +2,45 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from engine.errors import PlayscribeError
 from engine.files import naming, write_whole
-from engine.match import frames_in
-from engine.readers.tracks import MAX_SECONDS
 from engine.simulation.game import as_match
 from engine.simulation.logs import check_output, write_log
 from engine.simulation.starts import LEAD_IN
+from engine.simulation.world import Fixture
 from explain import selection
 from explain.analysis import Analysis
 from explain.authoring import open_playbook
-from explain.clock import format_clock, parse_clock
 from explain.options import Log, Options, Source, paths_of, refuse_unknown
 from explain.simulating.games import describe_teams, play_game
 from explain.simulating.results import Simulation, Trial, Trials
 from explain.simulating.runs import run_play
-from explain.simulating.sides import Pitch, Side, choose_league, fresh_pitch, real_pitch, with_ball_at_feet
+from explain.simulating.sides import (
+    Pitch,
+    Side,
+    checked_seed,
+    choose_league,
+    frames_of_game,
+    fresh_pitch,
+    real_pitch,
+    with_ball_at_feet,
+)
 from explain.simulating.trials import judge
 from explain.terminal import with_progress
 from grammar.plays import Play, Playbook
+from perception.live import STATES
 from perception.model import load_model
-from playbook.execution.script import UnexecutableError, write_script
+from playbook.execution.script import UnexecutableError, check_league, write_script
 from playbook.loading import LIBRARY
 
 MOST_RUNS, RUNS, RANKING_RUNS = 2000, 200, 40
 EVERY_PLAY = "all"
 TRUST = (
-    "These are a model's figures: trust the order of plays more than the rates. Its players never tire or "
-    "learn the play, and the ball stays on the ground. docs/simulator.md has the checks."
+    "Use this to see where a play breaks down, and not as a forecast: in our checks, simulated success rates "
+    "were some 20 points from real ones, and did not rank plays as real games did. See docs/simulator.md."
 )
 ROUGH = "The model learned {} mostly from other leagues' games, so this is rougher still."
 
@@ -48,6 +57,11 @@ class When:
         if (self.log is not None or self.period is not None) and self.at is None:
             raise PlayscribeError("say which time of the log to start from, with --at")
 
+    def check_output(self, path: Path, fixture: Fixture, games: int) -> None:
+        if isinstance(self.log, str | PathLike) and Path(self.log).resolve() == path.resolve():
+            raise PlayscribeError(f"{path}: this is the log to start from; name another to write")
+        check_output(path, fixture, games)
+
 
 @dataclass(frozen=True)
 class _Stage:
@@ -59,15 +73,16 @@ class _Stage:
     @staticmethod
     def of(when: When, seed: int, options: Options) -> "_Stage":
         refuse_unknown(options, Options)
-        if not 0 <= seed < 2**63:
-            raise PlayscribeError("the seed cannot be negative")
+        checked_seed(seed)
         ours = Side.of(options.get("model"))
         return _Stage(ours, open_playbook(options, ours.model.words), when, options)
 
     def pitches(self, rivals: Sequence[Side], names: tuple[str, str], play: Play | None) -> Iterator[Pitch]:
         """One for each rival. From a real moment, a `play` is for whichever team it suits."""
         if self.when.at is None:
-            league = choose_league(self.options.get("league"), [self.ours, *rivals])
+            league = choose_league(
+                self.options.get("league"), [self.ours, *rivals], self.options.get("pitch")
+            )
             for rival in rivals:
                 yield fresh_pitch(
                     league,
@@ -102,30 +117,31 @@ def simulate_game(
     when: When,
     options: Options,
 ) -> Simulation:
-    if not 1 <= seconds <= MAX_SECONDS:
-        raise PlayscribeError(f"a game lasts from 1 to {MAX_SECONDS} seconds")
+    frames = frames_of_game(seconds)
     stage = _Stage.of(when, seed, options)
     [pitch] = stage.pitches([Side.of(against) if against else stage.ours], ("Home", "Away"), None)
     plays: Sequence[Play] = [
         selection.named_play(stage.playbook, name) for name in names if name != EVERY_PLAY
     ]
     for play in plays:
-        write_script(play, None)  # to say at once if it cannot be run
+        check_league(play, pitch.fixture.league.name)
+        write_script(play, play.when[0] if play.is_set_piece else None)  # to say at once if it cannot be run
     if EVERY_PLAY in names or (options.get("playbook") and not names):
         plays = stage.playbook.plays
     if output is not None:
-        check_output(Path(output), pitch.fixture, 1)
+        when.check_output(Path(output), pitch.fixture, 1)
     own = {play.name for play in plays if not _is_shipped(play)}
-    film, records = play_game(pitch, frames_in(seconds), seed, plays, own)
+    film, records = play_game(pitch, frames, seed, plays, own)
     if output is not None:
         write_log(Path(output), pitch.fixture, [film], 0)
     match = as_match(pitch.fixture, [film])
     idle = ["None of the plays could be started; `playscribe try` sets the scene for one."] * bool(
         plays and not records
     )
+    begun = [f"It goes on from {pitch.time}."] * bool(pitch.time)
     teams, log = describe_teams(pitch, match), None if output is None else str(output)
     return Simulation(
-        log, match.league.name, seconds, seed, match.score, teams, records, (*pitch.notes, *idle)
+        log, match.league.name, seconds, seed, match.score, teams, records, (*begun, *pitch.notes, *idle)
     )
 
 
@@ -161,7 +177,7 @@ def try_plays(
         for index, (rival, pitch) in enumerate(zip(rivals, pitches[kind], strict=True)):
             pitch = pitch.rehearsed(rehearse)
             if output is not None:
-                check_output(Path(output), pitch.fixture, count)
+                when.check_output(Path(output), pitch.fixture, count)
             try:
                 runs = run_play(pitch, play, count, seed)
             except UnexecutableError as error:
@@ -181,7 +197,7 @@ def try_plays(
             f"no play can be run: {'; '.join(list(left_out.values())[:3]) or 'the playbook is empty'}"
         )
     ranked = sorted(trials, key=lambda each: (each[0], -each[1].success_rate, -each[1].came_off))
-    start = "from its own picture" if when.at is None else f"from {format_clock(parse_clock(when.at))}"
+    start = f"from {pitch.time}" if pitch.time else "from its own picture"
     log = None if output is None else str(output)
     return Trials(
         log,
@@ -215,4 +231,6 @@ def write_onnx(output: Source, model: Source | None) -> None:
     with naming(path):
         if path.suffix.lower() != ".onnx":
             raise PlayscribeError("name an .onnx file")
+        if path.is_file() and path.stat().st_size and STATES[-1].encode() not in path.read_bytes():
+            raise PlayscribeError("it exists and is another network, so it is left as it is")
         write_whole(path, network)

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from engine.errors import PlayscribeError
-from engine.match import frames_in
+from engine.files import naming
+from engine.match import club_of, frames_in
 from engine.sentences import Ending
 from engine.vocabulary import Opening
 from explain import selection
@@ -22,6 +23,7 @@ from explain.simulating.trials import judge
 from explain.studio.workspace import Source, Workspace
 from grammar.mistakes import MistakeError
 from grammar.plays import Play
+from playbook.discovery.writing import slug
 from playbook.drawing.diagram import draw_play
 from playbook.drawing.editing import Editor
 from playbook.matcher import find_play
@@ -89,17 +91,22 @@ def save(work: Workspace, asked: Saved) -> Data:
     try:
         plays = work.plays(asked)
     except MistakeError as error:
-        raise PlayscribeError("the play has mistakes, so it was not saved") from error
+        raise PlayscribeError(
+            f"the play has mistakes, so it was not saved: {error.mistakes[0].message}"
+        ) from error
     path = work.path(asked.file or (plays[0].name if plays else "words"))
     if not asked.file:
         return save(work, replace(asked, file=work.name(path)))
-    return {"file": work.name(path), "version": work.save(path, asked.text.encode(), asked.version)}
+    with naming(path.name):
+        ending = "\r\n" if path.is_file() and b"\r\n" in path.read_bytes() else "\n"  # a text box drops it
+    content = asked.text.replace("\r\n", "\n").replace("\n", ending).encode(errors="replace")
+    return {"file": work.name(path), "version": work.save(path, content, asked.version)}
 
 
 def picture_of(work: Workspace, play: Play, step: int | None) -> tuple[str, list[str]]:
     """And the names of its steps."""
     league = work.analysis(0).match.league
-    diagram = draw_play(play, league, work.analysis(0).model.style_in(league))
+    diagram = draw_play(play, league, work.analysis(0).model.style_in(league), optional=step is not None)
     return diagram_picture(diagram, league, play.title, step=step).markup, [
         each.name for each in diagram.steps
     ]
@@ -123,7 +130,8 @@ def check(work: Workspace, asked: Shown) -> Data:
     return {
         "mistakes": [],
         "plays": [each.name for each in plays],
-        "play": play.name,
+        "play": [each.name for each in plays].index(play.name),
+        "line": next(play.clauses).place.line,
         "picture": picture,
         "steps": steps,
     }
@@ -154,12 +162,14 @@ def _seen(work: Workspace, play: Play, log: int) -> list[Sighting]:
     return [each for each in find_play(work.analysis(log).board, play) if not each.broke_at]
 
 
-def sightings_of(work: Workspace, play: Play, most: int) -> Data:
+def sightings_of(work: Workspace, play: Play, most: int, shelf: str = "") -> Data:
+    """Those of the team that a store's `shelf` is for come first."""
     found = [
         (log, index, each)
         for log in range(len(work.logs))
         for index, each in enumerate(_seen(work, play, log))
     ]
+    found.sort(key=lambda each: slug(club_of(work.analysis(each[0]).match.teams[each[2].team])) != shelf)
     listed = []
     for log, index, each in found[:most]:
         match, where = (

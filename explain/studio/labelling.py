@@ -22,7 +22,7 @@ class Label(Moment):
     player: int
     start: float
     end: float
-    word: str
+    word: str | None  # None clears the stretch
     version: str | None
 
 

@@ -37,7 +37,10 @@ def candidates(work: Workspace) -> Data:
 def _card(work: Workspace, source: Source) -> Data:
     try:
         play = work.play(source)
-        shown = {"diagram": picture_of(work, play, None)[0], **sightings_of(work, play, EXAMPLES)}
+        shown = {
+            "diagram": picture_of(work, play, None)[0],
+            **sightings_of(work, play, EXAMPLES, source.file.partition("/")[0]),
+        }
     except PlayscribeError as error:  # it can still be rejected
         name = next((found[2] for found in HEADING.finditer(source.text)), source.file)
         return {
@@ -61,8 +64,11 @@ def _refuse_links(work: Workspace) -> None:
 
 def review(work: Workspace, asked: Verdict) -> Data:
     _refuse_links(work)
-    names = (asked.play, asked.name.strip()) if asked.verdict == "rename" else (asked.play,)
-    [changed] = change_store(work.folder, asked.verdict, names).plays
+    name = asked.name.strip() or asked.play
+    if name != asked.play or asked.verdict == "rename":
+        [changed] = change_store(work.folder, "rename", (asked.play, name)).plays
+    if asked.verdict != "rename":
+        [changed] = change_store(work.folder, asked.verdict, (name,)).plays
     return {"words": f"{changed.play} is now among the {changed.status}"}
 
 

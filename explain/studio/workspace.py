@@ -27,7 +27,7 @@ class Source:
 
     text: str
     file: str = ""
-    play: str | None = None  # of several in the text; by default the first
+    play: int = 0  # which of those in the text
 
 
 @dataclass
@@ -80,9 +80,7 @@ class Workspace:
         def check() -> None:
             if version_of(path) != version:
                 problem = "has changed on disk since it was opened" if version else "is there already"
-                raise PlayscribeError(
-                    f"it {problem}, and was left as it is; open it again, or use another name"
-                )
+                raise PlayscribeError(f"it {problem}, and was left as it is; open it to see")
 
         with self._saving, naming(path.name):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -99,4 +97,4 @@ class Workspace:
     def play(self, source: Source) -> Play:
         if not (plays := self.plays(source)):
             raise PlayscribeError("the text has no play")
-        return next((play for play in plays if play.name == source.play), plays[0])
+        return plays[source.play if 0 <= source.play < len(plays) else 0]

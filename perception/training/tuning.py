@@ -23,6 +23,7 @@ from perception.training import games as training
 BATCHES, GAMES, FRAMES = 2, 12, frames_in(55)
 STEPS = (1, 1, 0.8, 0.5, 0.35, 0.25)  # later rounds move less, which averages out their luck
 IN_VIEW = 0.8  # of the team; with less, its shape and its passes cannot be measured
+ORDINARY_PASSES = 20  # in a minute with the ball
 LEAST_PLAY = frames_in(90)
 
 log = logging.getLogger("playscribe")
@@ -88,12 +89,20 @@ def _self_play(model: Model, style: Style, league: League, seed: int) -> Figures
 
 
 def _tuned(model: Model, style: Style, league: League) -> Style:
+    assert style.figures
+    wanted = _hedged(style.figures, league)
     for seed, step in enumerate(STEPS):
-        assert style.figures
         style = replace(
-            style, knack=_turned(style.knack, style.figures, _self_play(model, style, league, seed), step)
+            style, knack=_turned(style.knack, wanted, _self_play(model, style, league, seed), step)
         )
     return style
+
+
+def _hedged(real: Figures, league: League) -> Figures:
+    """A handful of passes says little, so a minute of ordinary play is counted in."""
+    passes, with_ball = real.passes + ORDINARY_PASSES, real.with_ball + 60
+    pass_length = (real.passes * real.pass_length + ORDINARY_PASSES * league.length / 7) / passes
+    return replace(real, passes=passes, with_ball=with_ball, shots=real.shots + 1, pass_length=pass_length)
 
 
 def _turned(knack: Knack, real: Figures, seen: Figures, step: float) -> Knack:

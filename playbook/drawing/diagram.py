@@ -22,6 +22,7 @@ from playbook.execution.script import UnexecutableError, write_script
 from playbook.graph import Node, compile_play
 
 SMALL = 0.36  # of the pitch; the middle of a larger zone says little of where the player is
+ROOMY = 2.2  # times the players' reach, so that they stand far enough apart to be drawn
 STILL = 0.025  # a shorter run is not drawn
 BALL = Mark(Landmark.BALL, OURS)
 PASSES, SHOTS = (Event.PASSES_TO, Event.CROSSES_TO), (Event.SHOOTS, Event.SCORES)
@@ -85,18 +86,23 @@ def pins_of(clauses: tuple[Clause, ...], league: League) -> Iterator[Pin]:
                 yield Pin(who, complex(x0, y0), complex(x1 - x0, y1 - y0), at_end, clause)
 
 
-def draw_play(play: Play, league: League, style: Style) -> Diagram:
-    """By the first of any alternatives, with a repeated step as often as it must come."""
+def draw_play(play: Play, league: League, style: Style, optional: bool = False) -> Diagram:
+    """By the first of any alternatives, with a repeated step as often as it must come.
+
+    A plan has no place for the `optional` steps, so they are drawn only if asked for.
+    """
     plan = None
     with suppress(UnexecutableError):
-        fixture = replace(fixture_of(league, (style, style), ("", "")), contested=False)
+        fixture = replace(
+            fixture_of(replace(league, reach=ROOMY * league.reach), (style, style), ("", "")), contested=False
+        )
         script = write_script(play, play.when[0] if play.is_set_piece else None)
         plan = make_plan(
             script, Setting(fixture, (style, style), 0), np.random.default_rng(0), 3, mirrors=False
         )
     pen = _Pen(league, plan)
     nodes = [node for node in compile_play(play).nodes if node.step is play.stages[node.stage].steps[0]]
-    nodes = [node for node in nodes if node.required or play.stages[node.stage].optional]
+    nodes = [node for node in nodes if node.required or (optional and play.stages[node.stage].optional)]
     roles = [*play.roles, *(role for node in nodes if node.event for role in node.event.roles)]
     for index, role in enumerate(roles):
         pen.places.setdefault(

@@ -1,5 +1,6 @@
 """Change a play's text as a drawing asks. Only the clause concerned is touched, so all else survives."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -11,9 +12,9 @@ from grammar.clauses import Clause, Role
 from grammar.mistakes import Mistakes
 from grammar.outline import TAB, Line, outline
 from grammar.parser import parse
-from grammar.plays import Play
+from grammar.plays import Beat, Play
 from grammar.syntax import Item, PlayItem, StepItem, key_of
-from playbook.drawing.diagram import Pin, pins_of
+from playbook.drawing.diagram import BALL, Pin, pins_of
 
 USUAL_ZONE = complex(0.16, 0.24)  # wide enough for a real team to be found in it
 GOAL_LINE, MOUTH = 0.97, 0.15
@@ -61,12 +62,12 @@ class Editor:
     def place(self, role: str, step: int, at: complex) -> str:
         """Where the role starts, or where it has run to by the end of a step."""
         who, block = self._role(role), self._step(step) if step else None
-        clauses = self._clauses(step) if step else (*self.play.entry, *self._clauses(1))
+        beats = self._beats(max(step, 1))
+        clauses = beats[-1].clauses if step else (*self.play.entry, *beats[0].clauses)
         pins = [pin for pin in pins_of(clauses, self.league) if pin.who == who and pin.at_end == bool(step)]
-        own = [pin for pin in pins if self._is_plain(pin.clause)]
-        for pin in sorted(own, key=lambda pin: pin.clause.place, reverse=True):
+        for pin in sorted(pins, key=lambda pin: pin.clause.place, reverse=True):
             self._replace(pin.clause, self._in_zone(who, at, pin))
-        if not own:
+        if not pins:
             self._add(block, self._in_zone(who, at, None) + " at the end" * bool(step))
         return self._joined()
 
@@ -84,11 +85,14 @@ class Editor:
             sentences = [f"{who.name} shoots"]
         else:
             sentences = [f"{who.name} kicks the ball", f"the ball is in {zone_around(at)} at the end"]
-        block, kicks = self._step(step), [clause for clause in self._clauses(step) if clause.event in KICKS]
+        kicks = [
+            (beat, clause) for beat in self._beats(step) for clause in beat.events if clause.event in KICKS
+        ]
+        block, own = self._step(step), [pair for pair in kicks if pair[1].roles[0] == who]
         if not kicks:
             self._add(block, *sentences)
-        elif kicks[0].roles[0] == who and self._is_plain(kicks[0]) and len(sentences) == 1:
-            self._replace(kicks[0], sentences[0])
+        elif own:
+            self._replace_kick(*own[-1], sentences)
         else:
             name = _unused("step", (each.name.key for each in self._item.parts if isinstance(each, StepItem)))
             following = self._steps[step] if step < len(self._steps) else None
@@ -104,6 +108,24 @@ class Editor:
                 *_indented(sentences),
             )
         return self._joined()
+
+    def _replace_kick(self, beat: Beat, kick: Clause, sentences: list[str]) -> None:
+        """Where the old one was to land goes with it."""
+        if kick.text.rpartition(": ")[2] == sentences[0] and len(sentences) == 1:
+            return
+        landings = (
+            pin.clause for pin in pins_of(beat.clauses, self.league) if pin.who == BALL and pin.at_end
+        )
+        whole_lines = [
+            each.place.line for each in landings if self._lines[each.place.line - 1].code.strip() == each.text
+        ]
+        self._replace(kick, sentences[0])
+        line = self._lines[kick.place.line - 1]
+        for number in sorted({kick.place.line, *whole_lines}, reverse=True):
+            if number in whole_lines:
+                self._remove(self._lines[number - 1])
+            else:
+                self._insert(number, line.indent + INDENT * (":" in line.code), *sentences[1:])
 
     def add_player(self, is_opponent: bool, at: complex) -> str:
         keyword = "opponents" if is_opponent else "roles"
@@ -141,10 +163,14 @@ class Editor:
         if line is heading and len(block.body) > 1:
             self._write(line, line.code[: block.body[0][0].place.column - 1].rstrip())
         else:
-            for gone in dict.fromkeys([line, *[heading] * (len(block.body) == 1)]):
-                self._rows[gone.place.line - 1 : gone.place.line] = [" " * gone.indent + gone.comment] * bool(
-                    gone.comment
+            following = next((part for part in blocks if part.keyword.place > block.keyword.place), None)
+            if len(block.body) == 1 and block in self._steps and following and following not in self._steps:
+                # Or the alternative would become one to the step above.
+                self._write(
+                    self._line(following), re.sub(r"(?i)\bor\s+", "", self._line(following).code, count=1)
                 )
+            for gone in dict.fromkeys([line, *[heading] * (len(block.body) == 1)]):
+                self._remove(gone)
         return self._joined()
 
     def _role(self, name: str) -> Role:
@@ -157,14 +183,8 @@ class Editor:
             raise PlayscribeError(f"the play has no step {step}")
         return self._steps[step - 1]
 
-    def _clauses(self, step: int) -> tuple[Clause, ...]:
-        return tuple(
-            clause for beat in self.play.stages[step - 1].steps[0].rounds[0] for clause in beat.clauses
-        )
-
-    def _is_plain(self, clause: Clause) -> bool:
-        """It is written out where it stands, and does not come from a word of the user's."""
-        return ":" not in clause.text and clause.place.length >= len(clause.text) // 2
+    def _beats(self, step: int) -> tuple[Beat, ...]:
+        return self.play.stages[step - 1].steps[0].rounds[0]
 
     def _line(self, item: Item) -> Line:
         return self._lines[item.keyword.place.line - 1]
@@ -177,7 +197,15 @@ class Editor:
             code + f"  {line.comment}".rstrip() if line.comment.strip() else code
         )
 
+    def _remove(self, line: Line) -> None:
+        self._rows[line.place.line - 1 : line.place.line] = [" " * line.indent + line.comment] * bool(
+            line.comment
+        )
+
     def _replace(self, clause: Clause, sentence: str) -> None:
+        word, is_within, _ = clause.text.partition(": ")
+        if is_within:
+            raise PlayscribeError(f"that is part of `{word}`; change it in the text")
         place, row = clause.place, self._rows[clause.place.line - 1].expandtabs(TAB)
         self._rows[place.line - 1] = (
             row[: place.column - 1] + sentence + row[place.column - 1 + place.length :]
@@ -197,7 +225,14 @@ class Editor:
             self._insert(last.place.line, last.indent + INDENT * (last is self._line(block)), *sentences)
 
     def _joined(self) -> str:
-        return "\n".join(self._rows)
+        """New lines are indented as the file is."""
+        old = set(self.text.split("\n"))
+        if not any(row.startswith("\t") for row in old):
+            return "\n".join(self._rows)
+        tabbed = (
+            re.sub(r"^ +", lambda spaces: spaces[0].replace(" " * TAB, "\t"), row) for row in self._rows
+        )
+        return "\n".join(row if row in old else new for row, new in zip(self._rows, tabbed, strict=True))
 
 
 def _indented(sentences: Iterable[str]) -> list[str]:

@@ -10,7 +10,6 @@ from engine.simulation import referee, skills
 from engine.simulation.world import NO_KICK, NOBODY, Orders, World
 from playbook.execution.margins import Drafts, is_placed, margins
 from playbook.execution.planning import Plan
-from playbook.execution.shortfalls import FEARED
 
 CATCH_UP = 0.4  # seconds in which a player makes up for being off the line
 HOPELESS = -0.6  # strides of room, below which a pass is held back
@@ -135,7 +134,7 @@ class Performance:
         metres = np.abs(self.plan.ball[self._following[self.key]] - world.ball)
         threats = world.places[:, rivals], world.velocities[:, rivals]
         room = skills.room_for(
-            fixture, world.ball, np.nan_to_num(kick)[:, None], metres[:, None], *threats, FEARED
+            fixture, world.ball, np.nan_to_num(kick)[:, None], metres[:, None], *threats, skills.FEARED
         )
         shut: Bools = (room.min(axis=(1, 2)) < HOPELESS * fixture.league.stride) & (
             fixture.team_of[receiver] == team

@@ -1,6 +1,6 @@
 """A play as a story of the ball: who has it at each key moment, and what must hold then.
 
-It follows the required steps, by the first of any alternatives. Nothing here has a place yet.
+It follows the required steps, by the first alternative that can be run. Nothing here has a place yet.
 """
 
 from dataclasses import dataclass, field
@@ -10,13 +10,14 @@ from typing import NamedTuple
 from engine.errors import PlayscribeError
 from engine.sentences import CHALLENGES, LINES, TURNOVERS, Event, Landmark, Measure, State
 from engine.vocabulary import Opening
-from grammar.clauses import Count, Fact, Formula, Mark, Role, parts_of
-from grammar.plays import Play
+from grammar.clauses import AnyOf, Count, Fact, Formula, Mark, Role, parts_of
+from grammar.plays import Play, Step
 from playbook.graph import Node, compile_play
 
 KICKING = (Event.PASSES_TO, Event.CROSSES_TO, Event.CROSSES, Event.KICKS, Event.SHOOTS, Event.SCORES)
 ARRIVING = (Event.RECEIVES, Event.WINS_BALL, Event.INTERCEPTS)
 CARRYING = (Event.DRIBBLES, Event.TOUCHES)
+SKILLED = (*KICKING, *ARRIVING, *CARRYING, Event.LOSES_BALL)
 ACTED = {Event.SHOOTS: "shoots", Event.SCORES: "shoots", Event.DRIBBLES: "dribbles"}
 ACTED |= dict.fromkeys((Event.CROSSES, Event.CROSSES_TO), "crosses")
 EXTENTS = (Measure.OUR_WIDTH, Measure.OUR_LENGTH, Measure.THEIR_WIDTH, Measure.THEIR_LENGTH)
@@ -106,20 +107,42 @@ class Script:
         return key + 1 < len(self.keys) and self.keys[key].holder != self.keys[key + 1].holder
 
 
+def check_league(play: Play, league: str) -> None:
+    if not play.is_for(league):
+        raise UnexecutableError(f"`{play.name}` is for {', '.join(play.leagues)}, and this is {league}")
+
+
+def _can_be_run(step: Step) -> bool:
+    return all(clause.event in SKILLED for beat in step.rounds[0] for clause in beat.events)
+
+
+def _event_of(node: Node) -> Fact | None:
+    """Its own, or else the first of some that a clause joins with `or`."""
+    if node.event and isinstance(node.event.formula, Fact):
+        return node.event.formula
+    choices = (part for each in node.states if isinstance(each.formula, AnyOf) for part in each.formula.parts)
+    return next((part for part in choices if isinstance(part, Fact) and part.phrase in SKILLED), None)
+
+
 def write_script(play: Play, restart: Opening | None, after_turnover: bool = False) -> Script:
     """With `after_turnover`, a play that begins as the ball changes sides is taken up just after that."""
     graph, writer = compile_play(play), _Writer(Script(play, restart), after_turnover)
-    nodes = [n for n in graph.nodes if n.required and n.step is play.stages[n.stage].steps[0]]
+    steps = [next(filter(_can_be_run, stage.steps), stage.steps[0]) for stage in play.stages]
+    nodes = [node for node in graph.nodes if node.required and node.step is steps[node.stage]]
     if not nodes:
         raise UnexecutableError(f"`{play.name}` cannot be run: it has no required step")
     placed = writer.script.placed
-    for node, following in zip(nodes, [*nodes[1:], None], strict=True):
+    # States with an event during them take their time from that event.
+    hosts = {
+        index: node for node in nodes if node.event for index in node.during if not graph.nodes[index].event
+    }
+    acting = [node for node in nodes if node.index not in hosts]
+    for node, following in zip(acting, [*acting[1:], None], strict=True):
         beside = next((placed[index] for index in sorted(node.during) if index in placed), None)
-        if beside and (node.event is None or node.event.event in (*ARRIVING, Event.TOUCHES)):
-            act = beside
-        else:
-            act = writer.act(node, following)
-        placed[node.index] = act
+        is_beside = node.event is None or node.event.event in (*ARRIVING, Event.TOUCHES)
+        placed[node.index] = beside if beside and is_beside else writer.act(node, following)
+    for node in nodes:
+        act = placed.setdefault(node.index, placed[hosts.get(node.index, node).index])
         states = (*(play.entry if node is nodes[0] else ()), *node.states)
         writer.script.demands += [Demand(each.formula, each.text, act.start, act.end) for each in states]
     writer.close()
@@ -165,18 +188,16 @@ class _Writer:
         """Get the ball to that player, and return whoever then stands for them."""
         if not self.script.keys:
             self.begin(role, at_once)
-        elif self.holder is None:
-            raise UnexecutableError(f"`{self.script.play.name}` cannot be run: it goes on after a shot")
-        elif not (role.named or role.keeper) and role.side == self.holder.side:
+        elif not (role.named or role.keeper) and self.holder and role.side == self.holder.side:
             self.script.same[role] = self.holder
         elif role != self.holder:
-            self.wait()
-            self.kick_to(role)
+            self._kick(role, False)
         return self.script.same.get(role, role)
 
     def act(self, node: Node, following: Node | None) -> Act:
-        fact = node.event.formula if node.event else None
-        start, end = self._event(fact, following) if isinstance(fact, Fact) else self._states(node)
+        if self.script.keys and self.holder is None:
+            raise UnexecutableError(f"`{self.script.play.name}` cannot be run: it goes on after a shot")
+        start, end = self._event(fact, following) if (fact := _event_of(node)) else self._states(node)
         self.script.acts.append(Act(node.step.name, start, end, node.within))
         return self.script.acts[-1]
 
@@ -196,11 +217,13 @@ class _Writer:
 
     def _event(self, fact: Fact, following: Node | None) -> tuple[int, int]:
         event, is_first = fact.phrase, not self.script.keys
-        if event not in (*KICKING, *ARRIVING, *CARRYING, Event.LOSES_BALL):
+        if event not in SKILLED:
             sentence = str(event).replace("{player}", "a player")
             raise UnexecutableError(
                 f"`{self.script.play.name}` cannot be run: no skill sees to it that {sentence}"
             )
+        if is_first and self.script.restart and event is Event.DRIBBLES:
+            raise UnexecutableError(f"`{self.script.play.name}` cannot be run: a restart cannot be dribbled")
         who = fact.arguments[0]
         if is_first and self.after_turnover and event in (*TURNOVERS, Event.INTERCEPTS):
             self.begin(self.somebody(1 - who.side) if event is Event.LOSES_BALL else who, at_once=True)
@@ -224,8 +247,10 @@ class _Writer:
         return start, end
 
     def _kick(self, receiver: Role | None, is_first: bool) -> int:
-        if not is_first:
-            self.wait()
+        sides = [key.holder.side for key in self.script.keys if key.holder]
+        if not is_first:  # a side that gives the ball straight back has not had it
+            gives_back = receiver and receiver.side != sides[-1] and receiver.side in sides
+            self.wait(SETTLING if gives_back else 0)
         return self.kick_to(receiver)
 
     def _receiver(self, fact: Fact, following: Node | None) -> Role | None:

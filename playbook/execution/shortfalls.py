@@ -25,7 +25,6 @@ MARGINS = ((0.4, 1.0), (1.2, 0.4), (2.5, 0.1))
 COMFORT, HABIT = 0.15, 0.02  # the weights of safety and of playing as usual
 TOLERATED = 0.3  # strides by which a plan may ask too much of the players
 EFFORT, PUSH = 0.85, 0.6  # the shares of the top speed and acceleration that a plan may count on
-FEARED = 0.8  # the share of their speed that opponents are credited with
 IN_TIME = 0.75  # of a time limit
 
 
@@ -141,14 +140,19 @@ class Appraisal(Drafting):
                 # The nearest of them has closed the ball down meanwhile.
                 way = motion.ball[:, [key]] - rivals
                 since = max([0, *self.passes[:index]])
-                run = FEARED * fixture.physics.top_speed * motion.seconds[:, since + 1 : key + 1].sum(axis=1)
+                run = (
+                    skills.FEARED
+                    * fixture.physics.top_speed
+                    * motion.seconds[:, since + 1 : key + 1].sum(axis=1)
+                )
                 closed = shortened(
                     way - shortened(way, fixture.control), run[:, None] * bool(index or not self.call)
                 )
                 rivals = rivals + closed * (np.abs(way) == np.abs(way).min(axis=1, keepdims=True))
                 kick = motion.ball[:, key], kicks[:, [index]], metres[:, [index]]
                 yield (
-                    skills.room_for(fixture, *kick, rivals, 0 * rivals, FEARED)[:, 0] / fixture.league.stride
+                    skills.room_for(fixture, *kick, rivals, 0 * rivals, skills.FEARED)[:, 0]
+                    / fixture.league.stride
                 )
 
     def _safe(self, motion: Motion) -> Iterator[Floats]:

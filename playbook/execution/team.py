@@ -77,6 +77,11 @@ class PlaybookTeam:
                 self._attempts.remove(attempt)
         return orders
 
+    def finish(self, world: World) -> None:
+        """Judge what the final whistle cut short."""
+        while self._attempts:
+            self._judge(world, self._attempts.pop())
+
     def _choose(self, world: World, team: int, game: int) -> Plan | None:
         fixture, holder, call = world.fixture, int(world.holder[game]), Call(world.call[game])
         frame, earlier, earlier_call = self._last_look.get(game, (-THINKING, holder, -1))
@@ -131,7 +136,7 @@ class PlaybookTeam:
             if sighting.team == plan.team
             and not sighting.broke_at
             and sighting.end >= attempt.began - first
-            and sighting.start <= (attempt.ended or 0) - first
+            and sighting.start <= (attempt.ended or len(self.frames)) - first
         ]
         name = plan.script.play.name
         self.tried[name] += 1

@@ -8,14 +8,43 @@ import { Watching } from "watching";
 const PAUSE = 200; // milliseconds without typing before the text is checked
 const text = byId("text");
 const watching = new Watching("play-replay", "play-steps");
-const history = [];
+const [past, undone] = [[], []];
+let settled = ""; // the text as the history last saw it
 let opened = { file: null, version: null, text: "" };
 let [step, tool, timer, round] = [0, "run", 0, 0];
 
-const source = () => ({ text: text.value, file: byId("file").value, play: byId("which").value || null });
+const source = () => ({ text: text.value, file: byId("file").value, play: Math.max(byId("which").selectedIndex, 0) });
 const isUnsaved = () => text.value !== opened.text;
 
+function remember() {
+  if (text.value === settled) return;
+  past.push(settled);
+  [settled, undone.length] = [text.value, 0];
+}
+
+function travel(from, to) {
+  remember();
+  if (!from.length) return;
+  to.push(settled);
+  settled = from.pop();
+  show(settled);
+  return refresh();
+}
+
+function reveal(line) {
+  const lineHeight = text.scrollHeight / text.value.split("\n").length;
+  text.scrollTop = (line - 1) * lineHeight - text.clientHeight / 3;
+}
+
+/** It scrolls to the first line that differs. */
+function show(content) {
+  const rows = text.value.split("\n");
+  text.value = content;
+  reveal(content.split("\n").findIndex((row, index) => row !== rows[index]) + 1);
+}
+
 async function refresh() {
+  remember();
   const [mine, asked] = [++round, source()];
   const checked = await ask("check", { ...asked, step });
   if (mine !== round) return;
@@ -24,11 +53,12 @@ async function refresh() {
   if (!checked.picture) return showSightings(asked, { summary: "No play to look for yet", sightings: [] });
   byId("drawing").replaceChildren(picture(checked.picture));
   byId("which").replaceChildren(...checked.plays.map((name) => option(name)));
-  byId("which").value = checked.play;
+  byId("which").selectedIndex = checked.play;
   byId("which").hidden = checked.plays.length < 2;
   showSteps(checked.steps);
   const found = await ask("sightings", asked);
   if (mine === round) showSightings(asked, found);
+  return checked.line;
 }
 
 function mistakeRow({ line, column, length, message }) {
@@ -68,8 +98,9 @@ async function edit(change) {
   try {
     const edited = await ask("edit", { ...source(), step, ...change });
     if (text.value !== before) return;
-    history.push(before);
-    [text.value, step] = [edited.text, edited.step];
+    remember();
+    show(edited.text);
+    step = edited.step;
     say("");
   } finally {
     await refresh();
@@ -78,7 +109,8 @@ async function edit(change) {
 
 function begin(file) {
   opened = file;
-  [text.value, byId("file").value, step, history.length] = [file.text, file.file ?? "", 0, 0];
+  [text.value, byId("file").value, byId("which").selectedIndex] = [file.text, file.file ?? "", 0];
+  [settled, step, past.length, undone.length] = [text.value, 0, 0, 0];
   opened.text = text.value;
   byId("trial").hidden = byId("watching").hidden = true;
   say("");
@@ -119,11 +151,10 @@ on("tools", "click", ({ target }) => {
   for (const each of byId("tools").children) each.setAttribute("aria-pressed", each.dataset.tool === tool);
   showHint();
 });
-on("undo", "click", () => {
-  text.value = history.pop() ?? text.value;
-  return refresh();
-});
-on("which", "change", refresh);
+on("undo", "click", () => travel(past, undone));
+on("redo", "click", () => travel(undone, past));
+on("which", "change", async () => reveal((await refresh()) ?? 1));
+on("file", "change", refresh);
 on("new", "click", () => mayLeave() && beginNew(byId("blank").content.textContent));
 on("rehearse", "click", () => run(true));
 on("simulate", "click", () => run(false));

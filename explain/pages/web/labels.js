@@ -27,6 +27,7 @@ function lane(title, className, spans) {
 }
 
 function show() {
+  if (!where) return;
   replay.pitch.light([Number(field("player").value)]);
   byId("lanes").replaceChildren(
     ...lane("The model's reading", "tagged", replay.data.tags),
@@ -36,13 +37,16 @@ function show() {
 }
 
 async function open() {
+  where = null;
+  byId("lanes").replaceChildren();
   if (!field("episode").value) return;
   const [log, episode] = field("episode").value.split("/").map(Number);
   const data = await ask("labelling", { log, episode });
+  if (field("episode").value !== `${log}/${episode}`) return;
   [where, labels] = [{ log, episode }, data.labels];
   replay.load(data);
   field("player").replaceChildren(...data.outfield.map((player) => option(player, replay.pitch.nameOf(player))));
-  [field("start").value, field("end").value] = [data.times[0], data.times.at(-1)];
+  [field("start").value, field("end").value] = [data.times[0], data.times[0]];
   show();
 }
 
@@ -64,14 +68,22 @@ replay.addEventListener("player", ({ detail }) => {
   field("player").value = detail;
   show();
 });
-on("labelling", "submit", async (event) => {
-  event.preventDefault();
+
+/** With no word, the stretch is left unlabelled. */
+async function save(word) {
+  if (!where) return say("Choose an episode whose labels can be read", true);
   const [player, start, end] = ["player", "start", "end"].map((name) => Number(field(name).value));
   try {
-    await ask("label", { ...where, player, start, end, word: field("word").value, version: labels.version });
-    say("Saved the label");
+    await ask("label", { ...where, player, start, end, word, version: labels.version });
+    say(word ? "Saved the label" : "Cleared the stretch");
   } finally {
     labels = (await ask("labelling", where)).labels;
     show();
   }
+}
+
+on("unlabel", "click", () => save(null));
+on("labelling", "submit", (event) => {
+  event.preventDefault();
+  return save(field("word").value);
 });

@@ -20,7 +20,7 @@ function card({ play, title, about, file, text, diagram, summary, sightings }) {
   part(".where").textContent = summary;
   part(".name").value = play;
   if (diagram) part(".diagram").append(picture(diagram));
-  part(".chips").append(...watching.buttons({ text, file, play }, sightings));
+  part(".chips").append(...watching.buttons({ text, file }, sightings));
   for (const verdict of ["accept", "reject", "rename"]) {
     const decide = async () => {
       say((await ask("review", { verdict, play, name: part(".name").value })).words);
