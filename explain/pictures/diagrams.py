@@ -31,10 +31,13 @@ def diagram_picture(
         _arrows(view, panel, number * (len(diagram.steps) > 1), "faint" * (bool(step) and panel is not shown))
     for role, place in shown.places.items():
         _player(view, role, view.of_shares(place), wearers or {})
+    if diagram.ball:
+        view.circle("ball", view.of_shares(diagram.ball) - 12 + 9j, 6)
     for run in (move for move in shown.moves if move.kind in ("run", "carry") and move.role.named):
         view.player(run.role.side, view.of_shares(run.end), "", "ghost", data_role=run.role.name)
     if step is None:
         ends = (end for panel in diagram.steps for move in panel.moves for end in (move.start, move.end))
+        ends = (end for end in (*ends, diagram.ball) if end)
         view.close_in(
             [
                 view.of_shares(place)
@@ -66,4 +69,9 @@ def _player(view: PitchView, role: Role, at: complex, wearers: Mapping[str, str]
     handle = {"data_role": role.name} if role.named else {}
     marker = view.player(role.side, at, short_name(wearers.get(role.name, "")), "", **handle)
     if role.named:
-        view.text("aside", (PLAYER + 15) * 1j, role.name.replace("_", " "), marker)
+        view.text(
+            "aside",
+            -(PLAYER + 6) * 1j if role.side else (PLAYER + 15) * 1j,
+            role.name.replace("_", " "),
+            marker,
+        )

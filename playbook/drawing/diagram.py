@@ -23,7 +23,7 @@ from playbook.graph import Node, compile_play
 
 SMALL = 0.36  # of the pitch; the middle of a larger zone says little of where the player is
 ROOMY = 2.2  # times the players' reach, so that they stand far enough apart to be drawn
-STILL = 0.025  # a shorter run is not drawn
+STILL = 0.04  # a shorter run is not drawn
 BALL = Mark(Landmark.BALL, OURS)
 PASSES, SHOTS = (Event.PASSES_TO, Event.CROSSES_TO), (Event.SHOOTS, Event.SCORES)
 KICKS_AWAY = (Event.KICKS, Event.CROSSES, Event.CLEARS)
@@ -66,6 +66,7 @@ class Diagram:
     start: Panel  # the picture before the first step
     steps: list[Panel]
     crowd: list[tuple[int, complex]]  # players without a role who matter, each with their side
+    ball: complex | None  # where no arrow shows it
 
 
 def pins_of(clauses: tuple[Clause, ...], league: League) -> Iterator[Pin]:
@@ -117,7 +118,10 @@ def draw_play(play: Play, league: League, style: Style, optional: bool = False) 
     for node in nodes:
         standing = {role: pen.places[role] for role in start.places}
         pen.draw(node, steps.setdefault(node.stage, Panel(node.step.name, standing)), node is nodes[0])
-    return Diagram(start, list(steps.values()), pen.crowd())
+    is_played = any(move.kind != "run" for panel in steps.values() for move in panel.moves)
+    return Diagram(
+        start, list(steps.values()), pen.crowd(), None if is_played else pen.planned(BALL, nodes[0], False)
+    )
 
 
 @dataclass
@@ -152,6 +156,7 @@ class _Pen:
         return [
             (int(player >= size), self._shares(plan.places[plan.script.acts[0].start, player]))
             for player in extras
+            if int(player >= size) in plan.script.crowds
         ]
 
     def fix(self, pins: list[Pin]) -> None:
@@ -163,7 +168,8 @@ class _Pen:
     def _go(self, node: Node, pins: list[Pin], at_end: bool) -> Iterator[Move]:
         before = dict(self.places)
         for role in before.keys() - self.fixed:
-            self.places[role] = self.planned(role, node, at_end) or before[role]
+            planned = self.planned(role, node, at_end) or before[role]
+            self.places[role] = planned if abs(planned - before[role]) > STILL else before[role]
         self.fix(pins)
         for role, place in before.items():
             if abs(self.places[role] - place) > STILL and self.is_own(role):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.errors import PlayscribeError
 from engine.sentences import CHALLENGES, LINES, TURNOVERS, Event, Landmark, Measure, State
 from engine.vocabulary import Opening
-from grammar.clauses import AnyOf, Count, Fact, Formula, Mark, Role, parts_of
+from grammar.clauses import AnyOf, Count, Fact, Formula, Mark, Not, Role, parts_of
 from grammar.plays import Play, Step
 from playbook.graph import Node, compile_play
 
@@ -120,8 +120,13 @@ def _event_of(node: Node) -> Fact | None:
     """Its own, or else the first of some that a clause joins with `or`."""
     if node.event and isinstance(node.event.formula, Fact):
         return node.event.formula
-    choices = (part for each in node.states if isinstance(each.formula, AnyOf) for part in each.formula.parts)
-    return next((part for part in choices if isinstance(part, Fact) and part.phrase in SKILLED), None)
+    choices = (fact for each in node.states if isinstance(each.formula, AnyOf) for fact in each.facts)
+    return next((fact for fact in choices if fact.phrase in SKILLED and not _is_negated(fact, node)), None)
+
+
+def _is_negated(fact: Fact, node: Node) -> bool:
+    negations = (part for each in node.states for part in parts_of(each.formula) if isinstance(part, Not))
+    return any(fact in parts_of(negation) for negation in negations)
 
 
 def write_script(play: Play, restart: Opening | None, after_turnover: bool = False) -> Script:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Floats, Places, as_xy, shortened
+from engine.arrays import Floats, Places, as_xy, heading_of, shortened
 from engine.match import RATE, attack_sign
 from engine.simulation import referee, skills
 from engine.simulation.motion import CARRYING
@@ -21,10 +21,11 @@ from playbook.execution.script import Demand
 from playbook.geometry import SPEED_SPAN, Moments
 
 # Strides by which a clause should hold, each with a weight: some margin matters much, and more a little.
-MARGINS = ((0.4, 1.0), (1.2, 0.4), (2.5, 0.1))
+MARGINS = ((0.4, 1.0), (1.2, 0.4), (3.5, 0.12))
 COMFORT, HABIT = 0.15, 0.02  # the weights of safety and of playing as usual
 TOLERATED = 0.3  # strides by which a plan may ask too much of the players
 EFFORT, PUSH = 0.85, 0.6  # the shares of the top speed and acceleration that a plan may count on
+LONG_PASS = 15  # strides; a longer one is less exact
 IN_TIME = 0.75  # of a time limit
 
 
@@ -156,9 +157,12 @@ class Appraisal(Drafting):
                 )
 
     def _safe(self, motion: Motion) -> Iterator[Floats]:
-        """Our passes beyond the opponents' reach, and nobody in another's way."""
+        """Passes beyond the opponents' reach, none straight back the way it came, and nobody in the way."""
         fixture = self.setting.fixture
         yield from (3 * (room - 1.5) for room in self.rooms(motion))
+        ways = motion.ball[:, self.passes + 1] - motion.ball[:, self.passes]
+        turned = ways[:, 1:] * heading_of(ways[:, :-1]).conj() / fixture.league.reach
+        yield 2 * (np.abs(turned.imag) + np.maximum(turned.real, 0) - 3)
         apart = np.abs(motion.places[:, :, self.actors, None] - motion.places[:, :, None])
         apart[:, :, np.arange(len(self.actors)), self.actors] = np.inf
         yield 4 * (apart.min(axis=(1, 3)) / fixture.league.reach - 1)
@@ -172,6 +176,7 @@ class Appraisal(Drafting):
         yield as_xy(motion.velocities[:, 0, self.extras]).reshape(count, -1) / stride * 2
         yield (20 if fixture.contested else 6) * motion.seconds
         yield 2 * (np.abs(kicks) - skills.pass_speed(fixture, metres)) / stride
+        yield np.maximum(metres / stride - LONG_PASS, 0)
         if self.setting.is_staged:
             yield as_xy(motion.ball[:, 0] - self.spot) / stride / 2
             usual = usual_places(
