@@ -34,15 +34,26 @@ skillcorner.load(*files, coordinates="skillcorner")
 """,
 }
 RUNS = 3
+LIBRARY = SAMPLE.parent.parent / "playbook" / "library"
+COMMANDS = (  # on the sample
+    f"check {LIBRARY}/defending.play",
+    f"fmt --check {LIBRARY}",
+    "match",
+    "rate",
+    "scout --team Alder",
+    "export -o frames.parquet",
+    "explain --html report.html",
+    "scout --team Alder --html scouting.html",
+)
 
 
-def measure(*command, cache="off"):
+def measure(*command, cache="off", folder=None):
     """The median seconds of a fresh process, and its peak memory in MB."""
     seconds = []
     for _ in range(RUNS):
         start = time.perf_counter()
         process = subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, env=os.environ | {"PLAYSCRIBE_CACHE": cache}
+            command, stdout=subprocess.DEVNULL, cwd=folder, env=os.environ | {"PLAYSCRIBE_CACHE": cache}
         )
         _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -117,6 +128,14 @@ def main(logs):
             scripts = [API, READ, *(load for name, load in KLOPPY.items() if name in log.name)]
             figures += [measure(sys.executable, "-c", script, log) for script in scripts]
             print(f"{log.name[-25:]:26}", *(f"{figure:21}" for figure in figures), flush=True)
+        print(f"\n{'':42}{'cold':22}cached")
+        for words in map(str.split, COMMANDS):
+            figures = (measure(COMMAND, *words, cache=cache, folder=folder) for cache in ("off", "cache"))
+            print(
+                f"{' '.join(Path(word).name for word in words):42}",
+                *(f"{each:21}" for each in figures),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -178,6 +178,6 @@ def _ticks(match: Match) -> Iterator[tuple[int, str]]:
     step = next((step for step in TICKS if len(match.time) <= 12 * frames_in(step)), TICKS[-1])
     last = -len(match.time)
     for frame in (np.flatnonzero(np.diff(match.time // step)) + 1).tolist():
-        if frame - last > len(match.time) / 25:
+        if min(frame - last, len(match.time) - frame) > len(match.time) / 25:
             last = frame
             yield frame, format_clock(match.time[frame])
