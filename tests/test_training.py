@@ -217,10 +217,10 @@ def test_the_shipped_model_beats_the_baselines_on_a_game_kept_out_of_training(sh
 
 
 def test_a_model_of_one_team_plays_in_its_formation_under_its_name(tmp_path, monkeypatch):
-    for name, value in {"STEPS": (1,), "GAMES": 2, "FRAMES": 200}.items():
+    for name, value in {"STEPS": (1,), "GAMES": 2, "FRAMES": 100}.items():
         monkeypatch.setattr(f"perception.training.tuning.{name}", value)
     playscribe.train(SAMPLE, output=tmp_path / "model", team="alder", epochs=1)
-    game = playscribe.simulate(tmp_path / "game.csv", seconds=70, against=tmp_path / "model")
+    game = playscribe.simulate(tmp_path / "game.csv", seconds=55, against=tmp_path / "model")
     assert [(team.team, team.imitates) for team in game.teams] == [("Home", "Cedar"), ("Alder", "Alder")]
     shapes = (playscribe.scout(tmp_path / "game.csv", team=team.team).formation for team in game.teams)
     assert list(shapes) == ["4-4-2", "4-3-3"]
