@@ -42,7 +42,7 @@ TRUST = (
     "Use this to see where a play breaks down, and not as a forecast: in our checks, simulated success rates "
     "were some 20 points from real ones, and did not rank plays as real games did. See docs/simulator.md."
 )
-ROUGH = "The model learned {} mostly from other leagues' games, so this is rougher still."
+ROUGH = "The model learned mostly from other leagues than {}, so this is rougher still."
 
 
 @dataclass(frozen=True)
