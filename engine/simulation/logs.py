@@ -41,7 +41,8 @@ def check_output(path: Path, fixture: Fixture, games: int) -> None:
 
 def _is_replaceable(file: LogFile) -> bool:
     if file.head.startswith(b"PAR1"):
-        return all(name.encode() in file.read()[-(2**16) :] for name in REFEREED)
+        footer = file.read()[-(2**16) :]
+        return all(name.encode() in footer for name in REFEREED)
     return (
         not file.path.stat().st_size
         or MARK.encode() in file.head

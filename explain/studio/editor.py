@@ -125,7 +125,7 @@ def check(work: Workspace, asked: Shown) -> Data:
         return {"mistakes": mistakes}
     if not plays:
         return {"mistakes": []}
-    play = work.play(asked)
+    play = asked.chosen(plays)
     picture, steps = picture_of(work, play, max(asked.step, 0))
     return {
         "mistakes": [],

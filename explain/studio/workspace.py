@@ -29,6 +29,11 @@ class Source:
     file: str = ""
     play: int = 0  # which of those in the text
 
+    def chosen(self, plays: Sequence[Play]) -> Play:
+        if not plays:
+            raise PlayscribeError("the text has no play")
+        return plays[self.play if 0 <= self.play < len(plays) else 0]
+
 
 @dataclass
 class Workspace:
@@ -95,6 +100,4 @@ class Workspace:
         return load_draft(source.text, path, self.files(), self.holds, words).plays
 
     def play(self, source: Source) -> Play:
-        if not (plays := self.plays(source)):
-            raise PlayscribeError("the text has no play")
-        return plays[source.play if 0 <= source.play < len(plays) else 0]
+        return source.chosen(self.plays(source))

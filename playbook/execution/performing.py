@@ -93,14 +93,14 @@ class Performance:
 
     def _is_called_off(self, world: World) -> Bools:
         plan, off = self.plan, np.zeros(len(world.ball), bool)
-        for clause in (
-            clause for clause in plan.script.play.breakers if set(clause.roles) <= plan.cast.keys()
-        ):
+        for clause in plan.script.play.breakers:
+            if not (set(clause.roles) <= plan.cast.keys() and is_placed(clause.formula)):
+                continue
             drawn = world.places, world.velocities, world.ball, world.ball_velocity
             at = Drafts.drawn(
                 world.fixture, *drawn, world.games, plan.team, -1 if plan.mirrored else 1, plan.cast
             )
-            if is_placed(clause.formula) and (found := margins(clause.formula, at)):
+            if found := margins(clause.formula, at):
                 off |= np.minimum.reduce(found) > 0
         return off & (self.key >= plan.script.acts[0].start)
 

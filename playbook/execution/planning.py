@@ -81,8 +81,9 @@ def _attempt(script: Script, setting: Setting, rng: np.random.Generator, mirror:
     runs[:, players] = found.velocities[:, stand_ins]
     draft = _descend(final, final.pack(found.seconds, found.ball[0], offsets, runs))[None]
     margins, texts = final.shortfalls(draft)[1][0], [*(demand.text for demand in script.demands), None]
-    seconds, places, runs, balls, _ = (each[0] for each in final.unpack(draft))
-    room = min((each.min() for each in final.rooms(final.unpack(draft))), default=np.inf)
+    unpacked = final.unpack(draft)
+    seconds, places, runs, balls, _ = (each[0] for each in unpacked)
+    room = min((each.min() for each in final.rooms(unpacked)), default=np.inf)
     who = setting.team, final.cast, mirror < 0, final.call, final.steered, final.holders
     return Plan(
         script, *who, seconds, places, runs, balls, float(margins.min()), texts[margins.argmin()], float(room)
@@ -133,7 +134,7 @@ def _cast(script: Script, setting: Setting, wanted: Places, ball: complex) -> di
 def _descend(drafting: Appraisal, draft: Floats) -> Floats:
     """Levenberg-Marquardt, with all the slopes and all the dampings each taken in one batch.
 
-    scipy's solvers ask for one draft at a time, which takes fifty times as long.
+    scipy's solvers ask for one draft at a time, and so cannot batch them.
     """
     nudges, last = np.vstack([0 * draft, NUDGE * np.eye(len(draft))]), np.inf
     for _ in range(MOST_STEPS):
