@@ -1,6 +1,9 @@
 """The `playscribe` command: arguments and exit codes."""
 
+import atexit
+import gc
 import logging
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,11 +13,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
 
 import playscribe
 
 READABLE_WIDTH = 110
+COLLECT_EVERY = 500_000  # new objects
 
 app = typer.Typer(
     help="Read football tracking logs and say what happened.",
@@ -582,10 +585,12 @@ def studio(
     )
 
 
-def _show(result: playscribe.Result, as_json: bool) -> None:
+def _show(result: "playscribe.Result", as_json: bool) -> None:
     if as_json:
         print(result.to_json())
     elif sys.stdout.isatty():
+        from rich.console import Console
+
         console = Console()
         console.print(result, width=min(console.width, READABLE_WIDTH))
     else:
@@ -593,7 +598,7 @@ def _show(result: playscribe.Result, as_json: bool) -> None:
     _report_skipped(result)
 
 
-def _report_skipped(result: playscribe.Result) -> None:
+def _report_skipped(result: "playscribe.Result") -> None:
     skipped = getattr(result, "skipped", ())
     for problem in skipped:
         print(f"playscribe: skipped {problem}", file=sys.stderr)
@@ -611,7 +616,15 @@ def _with_each(arguments: list[str]) -> list[str]:
     return spelled
 
 
+def _for_a_short_life() -> None:
+    """Settings of the whole process, which a library must leave alone."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on the network's cores
+    gc.set_threshold(COLLECT_EVERY)
+    atexit.register(gc.freeze)  # nothing need be collected on the way out
+
+
 def main() -> None:
+    _for_a_short_life()
     sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]
     try:
         app(_with_each(sys.argv[1:]))

@@ -8,7 +8,9 @@ A log is a file, a provider's folder, a kloppy dataset, or a pandas or polars ta
 Results print as text and have `to_json()`. Bad input raises `PlayscribeError`.
 """
 
-# Each verb imports its work when it is called, so that importing this module is quick.
+# Each verb imports its work when it is called, and each type when it is named, so that this is quick.
+
+from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,22 +18,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from engine.errors import PlayscribeError, needing
-from explain.authoring_results import Checked, Formatted, Imported, Words
 from explain.options import Log, Options, PlaybookOptions, ReadingOptions, Source
-from explain.pictures.canvas import Picture
-from explain.play_results import Matches, Sighting, Why
-from explain.rating_results import Evaluation, Moment, Ranking
-from explain.results import Episode, EpisodeList, Explanation
-from explain.scouting.results import Comparison, Discovery, Prediction, Scouting, StoreListing
-from explain.simulating.results import Simulation, Trials
-from explain.terminal import Result
-from grammar.extensions import Tracks, register
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from explain.authoring_results import Checked, Formatted, Imported, Words
+    from explain.pictures.canvas import Picture
+    from explain.play_results import Matches, Sighting, Why
+    from explain.rating_results import Evaluation, Moment, Ranking
+    from explain.results import Episode, EpisodeList, Explanation
+    from explain.scouting.results import Comparison, Discovery, Prediction, Scouting, StoreListing
     from explain.simulating.environment import Environment
     from explain.simulating.opponent import Decision, Opponent, WorldState
+    from explain.simulating.results import Simulation, Trials
+    from explain.terminal import Result
+    from grammar.extensions import Tracks
     from playbook.spotting import PlayUnderWay
 
 __all__ = [
@@ -94,6 +96,18 @@ __all__ = [
     "words",
 ]
 
+_TYPES_IN = (
+    "explain.results",
+    "explain.play_results",
+    "explain.authoring_results",
+    "explain.rating_results",
+    "explain.scouting.results",
+    "explain.simulating.results",
+    "explain.pictures.canvas",
+    "grammar.extensions",
+    "explain.simulating.opponent",
+)
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -114,12 +128,16 @@ def explain(
 
     `team` tells it from that team's bench, and `player` follows one player. `html` also writes the report.
     """
-    from explain.selection import Request
-    from explain.verbs import explain_log, with_page
+    from explain.analysis import analyse
+    from explain.paging import check_page, with_page
 
-    return with_page(
-        html, partial(explain_log, log, Request(episode, at, all, team, player, brief, detail), options)
-    )
+    check_page(html)
+    analysis = analyse(log, options)
+
+    from explain.selection import Request
+    from explain.telling import tell
+
+    return with_page(tell(analysis, Request(episode, at, all, team, player, brief, detail)), html)
 
 
 def episodes(
@@ -175,10 +193,11 @@ def scout(
 ) -> Scouting:
     """What a team does, what it does that is in no playbook, and where to hurt it."""
     from explain.batch import Batch
+    from explain.paging import check_page, with_page
     from explain.scouting.verbs import scout_team
-    from explain.verbs import with_page
 
-    return with_page(html, partial(scout_team, Batch(logs, options, scheduler), team))
+    check_page(html)
+    return with_page(scout_team(Batch(logs, options, scheduler), team), html)
 
 
 def discover(
@@ -287,11 +306,15 @@ def condition(phrase: str) -> Callable[[Function], Function]:
     The function takes `Tracks` and then each slot: `(frame, xy)` for a `{player}` or a `{place}`, and metres
     for a `{distance}`. It returns `(frame,)` truth values, or credits from 0 to 1.
     """
+    from grammar.extensions import register
+
     return register(phrase, is_measure=False)
 
 
 def measure(phrase: str) -> Callable[[Function], Function]:
     """Add a figure that plays can compare, such as `the shooting angle of {player}`. See `condition`."""
+    from grammar.extensions import register
+
     return register(phrase, is_measure=True)
 
 
@@ -311,9 +334,7 @@ def moment(
     return look_at(log, at, period, options)
 
 
-def export(
-    log: Log | None = None, output: Source | None = None, **options: Unpack[Options]
-) -> "pl.DataFrame":
+def export(log: Log | None = None, output: Source | None = None, **options: Unpack[Options]) -> pl.DataFrame:
     """A row for each frame and player. It also goes to `output`, a .parquet or .csv file, if given."""
     from explain.verbs import export_frames
 
@@ -397,7 +418,7 @@ def onnx(output: Source, model: Source | None = None) -> None:
 
 def parallel_env(
     against: Source | None = None, *, league: str | None = None, seconds: float = 300, shaping: float = 0
-) -> "Environment":
+) -> Environment:
     """A PettingZoo environment to train a team in, against a learned one. It needs the `rl` extra."""
     with needing("rl"):
         from explain.simulating.environment import Environment
@@ -432,6 +453,11 @@ def studio(*logs: Log, port: int = 0, browser: bool = True, **options: Unpack[Op
 
 
 def __getattr__(name: str) -> object:
-    if name not in ("Decision", "Opponent", "PlayUnderWay", "WorldState"):
-        raise AttributeError(f"module 'playscribe' has no attribute {name!r}")
-    return getattr(import_module("explain.simulating.opponent"), name)
+    for module in map(import_module, _TYPES_IN if name in __all__ else ()):
+        if name in vars(module):
+            return vars(module)[name]
+    raise AttributeError(f"module 'playscribe' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -14,6 +14,7 @@ from pathlib import Path
 import playscribe
 from benchmarks.references import flagged_passes
 from explain.analysis import analyse
+from playbook.board import Board
 from playbook.matcher import find_plays
 
 HALF_LENGTH, HALF_WIDTH = 52.5, 34
@@ -96,12 +97,12 @@ def print_scores(title, logs, playbook):
 
 
 def print_time(title, log, copies):
-    [analysis] = analyse([log] if log else [], {})
+    analysis = analyse(log, {})
     timeline, plays = replace(analysis.timeline, version=b""), analysis.playbook.plays * copies
     seconds = []
     for _ in range(3):
         start = time.perf_counter()
-        find_plays(timeline, plays)
+        find_plays(Board(timeline), plays)
         seconds.append(time.perf_counter() - start)
     median = statistics.median(seconds)
     print(f"{title:14}{len(timeline.match.time):6} frames {len(plays):4} plays {median:6.2f} s")

@@ -55,7 +55,7 @@ def draw(axes, analysis, episode):
 if __name__ == "__main__":
     output, log, *numbers = sys.argv[1:]
     roster = None if numbers[-1].isdigit() else numbers.pop()
-    [analysis] = analyse([log], {"roster": roster})
+    analysis = analyse(log, {"roster": roster})
     rows = (len(numbers) + 1) // 2
     figure, grid = plt.subplots(rows, 2, figsize=(17, 6.4 * rows), squeeze=False, layout="constrained")
     for axes, number in zip(grid.flat, numbers, strict=False):

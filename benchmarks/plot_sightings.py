@@ -48,7 +48,7 @@ def shuffled(analysis, chance):
 if __name__ == "__main__":
     output, seed, count, *logs = sys.argv[1:]
     chance = random.Random(int(seed))
-    piles = [shuffled(analysis, chance) for analysis in analyse(logs, {})]
+    piles = [shuffled(analyse(log, {}), chance) for log in logs]
     drawn = list(filter(None, (next(pile, None) for pile in islice(cycle(piles), int(count)))))
     for page, first in enumerate(range(0, len(drawn), 6), 1):
         figure, grid = plt.subplots(3, 2, figsize=(17, 18), layout="constrained")

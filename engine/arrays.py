@@ -33,7 +33,8 @@ def heading_of(vectors: Places) -> Places:
 
 def norm(vectors: Floats) -> Floats:
     """Lengths of `(..., xy)` vectors."""
-    lengths: Floats = np.hypot(vectors[..., 0], vectors[..., 1])
+    x, y = vectors[..., 0], vectors[..., 1]
+    lengths: Floats = np.sqrt(x * x + y * y)  # `hypot` guards against overflow, and is several times slower
     return lengths
 
 
@@ -46,9 +47,14 @@ def or_far(distances: Floats) -> Floats:
     return np.where(np.isnan(distances), np.inf, distances)
 
 
+def or_zero(values: Floats) -> Floats:
+    """With zero for the unseen. `nan_to_num` also looks for infinities, and takes four times as long."""
+    return np.where(np.isnan(values), 0, values)
+
+
 def shifted(values: NDArray[Any], frames: int) -> NDArray[Any]:
     """Each frame's value `frames` later (earlier, if negative), held at the ends."""
-    return values[np.clip(np.arange(len(values)) + frames, 0, len(values) - 1)]
+    return values.take(np.arange(len(values)) + frames, axis=0, mode="clip")
 
 
 def runs(flags: Bools) -> list[tuple[int, int]]:

@@ -125,9 +125,13 @@ def _trim(folder: Path) -> None:
 
 
 def _encode_array(array: Any) -> Any:
-    return array.item() if isinstance(array, np.generic) else (array.dtype.str, array.shape, array.tobytes())
+    return (
+        array.item()
+        if isinstance(array, np.generic)
+        else (array.dtype.str, array.shape, np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    )
 
 
 def _decode_array(_: type, stored: Any) -> Any:
     dtype, shape, content = stored
-    return np.frombuffer(content, dtype).reshape(shape).copy()
+    return np.frombuffer(content, dtype).reshape(shape)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, norm, shifted, stretches
+from engine.arrays import Bools, Floats, Ints, norm, or_zero, shifted, stretches
 from engine.match import RATE, Contact, Match, frames_in
 
 STRUCK = 0.16  # a touch changes the ball's velocity by this share of a firm pass...
@@ -40,7 +40,7 @@ def jolt(match: Match) -> Floats:
     blur = match.league.ball_blur
     before = (match.ball - shifted(match.ball, -blur)) * RATE / blur
     after = (shifted(match.ball, blur) - match.ball) * RATE / blur
-    change: Floats = np.nan_to_num(norm(after - before) - DRAG * norm(before))
+    change: Floats = or_zero(norm(after - before) - DRAG * norm(before))
     return change / (STRUCK * match.league.pass_speed)
 
 

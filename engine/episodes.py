@@ -1,6 +1,7 @@
 """Possession, and the episodes that it cuts a match into."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from engine.actions import Action, find_actions
@@ -44,7 +45,7 @@ class Episode:
         """Where each of the team's holds began and ended."""
         return [frame for hold in self.own_holds for frame in (hold.first, hold.last)]
 
-    @property
+    @cached_property
     def restart_kick(self) -> int | None:
         """The frame in which the restart that opened it was taken."""
         if not self.opening.is_restart:

@@ -19,7 +19,7 @@ from typing import IO, Any
 from engine.errors import PlayscribeError
 
 MAX_BYTES = 2**30
-CHUNK = 2**24
+CHUNK = 2**20
 HEAD = 2**16
 PACKINGS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
 COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
@@ -75,7 +75,7 @@ class LogFile:
 
     def read(self) -> bytes:
         with self._unpacked() as content:
-            data = read_limited(content).removeprefix(BYTE_ORDER_MARK)
+            data = read_limited(content, self.version[0] + 1).removeprefix(BYTE_ORDER_MARK)
         if not data or data.isspace():
             raise PlayscribeError("the file is empty")
         return data
@@ -124,8 +124,11 @@ def write_whole(path: Path, content: bytes, check: Callable[[], None] = lambda: 
         unfinished.unlink(missing_ok=True)
 
 
-def read_limited(stream: IO[bytes] | BufferedIOBase) -> bytes:
-    content = BytesIO()
+def read_limited(stream: IO[bytes] | BufferedIOBase, at_least: int = 0) -> bytes:
+    """What is known to be there is read in one piece, which saves copying it."""
+    _check_size(at_least - 1)
+    content = BytesIO(stream.read(at_least))
+    content.seek(0, os.SEEK_END)
     while chunk := stream.read(CHUNK):
         content.write(chunk)
         _check_size(content.tell())

@@ -129,7 +129,9 @@ class Kick:
 
     @cached_property
     def _mates(self) -> Ints:
-        return np.setdiff1d(self.match.squad(self.hold.team), [self.hold.player])
+        squad = self.match.squad(self.hold.team)
+        mates: Ints = squad[squad != self.hold.player]
+        return mates
 
     def _offsets(self, frame: int) -> Floats:
         offsets: Floats = (

@@ -56,6 +56,13 @@ class League:
         """The middle of the goal at +x."""
         return np.array([self.length / 2, 0.0])
 
+    def beyond_lines(self, places: Floats) -> Floats:
+        """How far `(..., xy)` places are off the pitch; negative on it."""
+        beyond: Floats = np.maximum(
+            np.abs(places[..., 0]) - self.length / 2, np.abs(places[..., 1]) - self.width / 2
+        )
+        return beyond
+
     def in_box(self, places: Floats, margin: float = 0.0) -> Bools:
         """Whether `(..., xy)` places are within `margin` of the penalty area at +x."""
         deep = places[..., 0] >= self.length / 2 - self.box_depth - margin

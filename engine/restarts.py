@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, distance, norm, or_far
+from engine.arrays import Floats, distance, norm, or_far, or_zero
 from engine.match import RATE, Match, frames_in
 from engine.stoppages import is_cut
 from engine.vocabulary import Opening
@@ -92,7 +92,7 @@ def _taken_from(match: Match, start: int) -> tuple[Floats, int]:
     ball = match.ball
     if match.ball_gaps[start].min() <= match.league.reach:
         return ball[start], int(match.ball_gaps[start].argmin())
-    velocity = np.nan_to_num(ball[min(start + 2, len(ball) - 1)] - ball[start]) / 2
+    velocity = or_zero(ball[min(start + 2, len(ball) - 1)] - ball[start]) / 2
     ago = np.arange(frames_in(0.6))
     path = ball[start] - ago[:, None] * velocity
     gaps = or_far(norm(match.positions[start] - path[:, None])) + ago[:, None] * match.league.reach / RATE
@@ -103,7 +103,7 @@ def _taken_from(match: Match, start: int) -> tuple[Floats, int]:
 def _left_by(match: Match, stopped: int, start: int) -> tuple[bool, bool]:
     """Whether the ball went over a goal line, or a touchline, as play stopped."""
     ball = match.ball
-    step = np.nan_to_num(ball[stopped] - ball[max(stopped - 1, 0)])
+    step = or_zero(ball[stopped] - ball[max(stopped - 1, 0)])
     unseen_steps = max(match.sample_step * RATE, 1) * (1 if match.ball_seen[min(stopped + 1, start)] else 2)
     beyond = np.abs(ball[stopped] + step * unseen_steps) - match.league.half_size
     out = beyond.max() > -0.1 * match.league.reach

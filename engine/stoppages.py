@@ -52,7 +52,7 @@ def is_cut(match: Match, frames: slice) -> Bools:
 
 def _is_play(match: Match, ball: Floats) -> bool:
     league = match.league
-    on_pitch = (np.abs(ball) <= league.half_size).all(axis=1)
+    on_pitch = league.beyond_lines(ball) <= 0
     scores = abs(ball[-1, 0]) > league.length / 2 and abs(ball[-1, 1]) < league.goal_width / 2
     return bool(on_pitch.any() and (len(ball) > SHORTEST_SPELL or scores))
 
@@ -61,7 +61,7 @@ def _dead(match: Match, frames: slice, step: Floats, cut: Bools) -> Bools:
     league, ball = match.league, match.ball[frames]
     moved = cut | (step * RATE > league.fastest_ball)
     attended = match.ball_gaps[frames].min(axis=1) <= league.reach
-    beyond = (np.abs(ball) - league.half_size).max(axis=1)
+    beyond = league.beyond_lines(ball)
     dead = _held_by_keeper(match, frames, step)
     for first, last in runs((step * RATE <= STILL * league.pass_speed) | _only_jitters(ball, step)):
         resting = slice(first, last + 1)

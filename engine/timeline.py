@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, stretches
+from engine.arrays import Floats, Ints
 from engine.episodes import Episode
 from engine.match import Match
 from engine.situation.formations import Formation, find_formations
-from engine.vocabulary import FINER_WORDS, INTENTION_WORDS, KEEP_SHAPE
+from engine.situation.phases import phase_spans
+from engine.situation.spans import Span
+from engine.sparse import Sparse
+from engine.vocabulary import FINER_WORDS, INTENTION_WORDS, KEEP_SHAPE, Phase
 
 POOR_MOVEMENT = -0.04  # an advantage
 
@@ -21,18 +25,17 @@ class Ratings:
     on_ball: Floats  # (frame,) a running guess at the team that has it
     threat: Floats  # (frame, team) this possession will take the ball to the penalty area
     chance: Floats  # (frame, team) it will end in a shot or a goal
-    ball_actions: Floats  # (frame, player, BALL_ACTIONS) within two seconds
+    ball_actions: Sparse  # (frame, player, BALL_ACTIONS) within two seconds
     receive: Floats  # (frame, player) the next of the team to get the ball
     receive_value: Floats  # (frame, player) the team's chance if so
-    forecast: Floats  # (frame, player, xy) the place 3 s later
+    forecast: Sparse  # (frame, player, xy) the place 3 s later
     attention: Floats  # (frame, player) weight in the rating of the team on the ball
     recall: Floats  # (frame, team) the weight that later ratings give this frame; 1 is an even share
     advantage: Floats  # (frame, player) of the movement then made, for the player's own team
-    alternative: Floats  # (frame, player, xy) after a POOR_MOVEMENT, the best-rated place to have gone
+    alternative: Sparse  # (frame, player, xy) after a POOR_MOVEMENT, the best-rated place to have gone
 
 
-@dataclass(frozen=True)
-class IntentionSpan:
+class IntentionSpan(NamedTuple):
     player: int
     start: int
     end: int
@@ -44,7 +47,7 @@ class IntentionSpan:
 class Timeline:
     match: Match
     episodes: tuple[Episode, ...]
-    intentions: Floats  # (frame, player, word) probabilities; all zero where nobody was tagged
+    intentions: Floats | Sparse  # (frame, player, word) probabilities; all zero where nobody was tagged
     tags: Ints  # (frame, player) the word chosen; negative where nobody was tagged
     words: tuple[str, ...] = INTENTION_WORDS
     ratings: Ratings | None = None
@@ -67,6 +70,11 @@ class Timeline:
     def formations(self) -> tuple[Formation, ...]:
         return find_formations(self.match, self.episodes)
 
+    @cached_property
+    def phases(self) -> dict[int, tuple[list[Span[Phase]], list[Span[Phase]]]]:
+        """By episode: those of the team in possession, and those of its opponents."""
+        return {episode.id: phase_spans(self.match, episode) for episode in self.episodes}
+
     def certainty(self, frames: slice) -> Floats:
         """`(frame, player)` the probability of the word chosen."""
         chosen = np.take_along_axis(self.intentions[frames], self.tags[frames][..., None], axis=2)
@@ -74,18 +82,16 @@ class Timeline:
 
     def spans(self, frames: slice) -> list[IntentionSpan]:
         """Each player's intentions over these frames, in order of time."""
-        tags, certainty = self.tags[frames], self.certainty(frames)
-        totals = np.cumsum(np.vstack([np.zeros_like(certainty[:1]), certainty]), axis=0, dtype=np.float64)
-        spans = [
-            IntentionSpan(
-                player,
-                frames.start + first,
-                frames.start + last,
-                self.words[tags[first, player]],
-                float(totals[last + 1, player] - totals[first, player]) / (last + 1 - first),
-            )
-            for player in np.flatnonzero(tags.max(axis=0) >= 0).tolist()
-            for first, last in stretches(tags[:, player])
-            if tags[first, player] >= 0
+        tags, certainty = self.tags[frames].T, self.certainty(frames).T
+        begins = np.ones(tags.shape, bool)
+        begins[:, 1:] = tags[:, 1:] != tags[:, :-1]
+        (players, firsts), edges = np.nonzero(begins), np.append(np.flatnonzero(begins), tags.size)
+        lengths, words = np.diff(edges), tags[players, firsts]
+        means = np.add.reduceat(certainty.ravel(), edges[:-1], dtype=np.float64) / lengths
+        order = np.argsort(firsts, kind="stable")
+        starts, order = frames.start + firsts, order[words[order] >= 0]
+        columns = (each[order].tolist() for each in (players, starts, starts + lengths - 1, words, means))
+        return [
+            IntentionSpan(player, start, end, self.words[word], mean)
+            for player, start, end, word, mean in zip(*columns, strict=True)
         ]
-        return sorted(spans, key=lambda span: span.start)

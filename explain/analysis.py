@@ -1,22 +1,23 @@
 """One log, taken through every layer."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+# The playbook's modules are imported late, so that this goes on beside the network and not before it.
 
-from engine.episodes import Episode, find_episodes
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from engine.episodes import Episode
 from engine.match import Match
 from engine.readers import SAMPLE, log_name, read_log
 from engine.timeline import Timeline
-from explain.authoring import open_playbook
-from explain.options import Log, Options, distinct, for_reader, refuse_unknown
-from grammar.plays import Play, Playbook
+from explain.options import Log, Options, for_reader, refuse_unknown
 from perception.model import Model, load_model
-from perception.perceive import perceive
-from playbook.board import Board
-from playbook.matcher import find_plays
-from playbook.sightings import Sighting
+from perception.perceive import Perception
+
+if TYPE_CHECKING:
+    from grammar.plays import Play, Playbook
+    from playbook.board import Board
+    from playbook.sightings import Sighting
 
 WELL_SEEN = 0.8  # of the players, over live play
 
@@ -24,30 +25,28 @@ WELL_SEEN = 0.8  # of the players, over live play
 @dataclass(frozen=True, eq=False)
 class Analysis:
     log: str
-    match: Match
-    playbook: Playbook
-    model: Model
+    perception: Perception
+    playbook: "Playbook"
 
     @classmethod
-    def of(cls, log: Log | None, options: Options, playbook: Playbook, model: Model) -> Self:
-        """With no log, of the bundled sample."""
-        name, log = (SAMPLE.name, SAMPLE) if log is None else (log_name(log), log)
-        return cls(name, read_log(log, for_reader(options)), playbook, model)
+    def of(cls, log: Log | None, options: Options, playbook: "Playbook", model: Model) -> Self:
+        return cls(*_read(log, options, model), playbook)
 
-    def with_playbook(self, playbook: Playbook) -> Self:
-        other = replace(self, playbook=playbook)
-        vars(other).update(
-            {name: value for name, value in vars(self).items() if name in ("episodes", "timeline", "board")}
-        )
-        return other
+    @property
+    def match(self) -> Match:
+        return self.perception.match
 
-    @cached_property
+    @property
+    def model(self) -> Model:
+        return self.perception.model
+
+    @property
     def episodes(self) -> tuple[Episode, ...]:
-        return find_episodes(self.match)
+        return self.perception.episodes
 
-    @cached_property
+    @property
     def timeline(self) -> Timeline:
-        return perceive(self.match, self.episodes, self.model)
+        return self.perception.timeline
 
     @property
     def is_well_seen(self) -> bool:
@@ -55,25 +54,29 @@ class Analysis:
         return bool(len(seen) and seen.mean() >= WELL_SEEN * 2 * self.match.league.team_size)
 
     @cached_property
-    def board(self) -> Board:
+    def board(self) -> "Board":
+        from playbook.board import Board
+
         return Board(self.timeline)
 
     @cached_property
-    def plays(self) -> dict[str, Play]:
+    def plays(self) -> dict[str, "Play"]:
         return {play.name: play for play in self.playbook.plays}
 
     @cached_property
-    def found(self) -> dict[int, list[Sighting]]:
+    def found(self) -> dict[int, list["Sighting"]]:
         """Sightings and near misses of both teams, by the episode in which they began."""
+        from playbook.matcher import find_plays
+
         found: dict[int, list[Sighting]] = {episode.id: [] for episode in self.timeline.episodes}
-        for sighting in find_plays(self.timeline, self.playbook.plays):
+        for sighting in find_plays(self.board, self.playbook.plays):
             found[sighting.episode].append(sighting)
         return found
 
-    def sightings(self, episode: Episode, team: int | None = None) -> list[Sighting]:
+    def sightings(self, episode: Episode, team: int | None = None) -> list["Sighting"]:
         return [s for s in self.found[episode.id] if s.broke_at is None and team in (None, s.team)]
 
-    def near_misses(self, episode: Episode, team: int | None = None) -> list[Sighting]:
+    def near_misses(self, episode: Episode, team: int | None = None) -> list["Sighting"]:
         return [s for s in self.found[episode.id] if s.broke_at is not None and team in (None, s.team)]
 
     @property
@@ -86,14 +89,30 @@ class Analysis:
         return (*self.match.notes, caveat)
 
 
-def open_model_and_playbook(options: Options) -> tuple[Model, Playbook]:
+def open_model_and_playbook(options: Options) -> tuple[Model, "Playbook"]:
+    model = _open_model(options)
+    return model, _open_playbook(options, model)
+
+
+def analyse(log: Log | None, options: Options) -> Analysis:
+    """With no log, of the bundled sample. The network is still at work when this returns."""
+    model = _open_model(options)
+    name, perception = _read(log, options, model)
+    perception.begin()
+    return Analysis(name, perception, _open_playbook(options, model))
+
+
+def _open_model(options: Options) -> Model:
     refuse_unknown(options, Options)
-    model = load_model(options.get("model"))
-    return model, open_playbook(options, model.words)
+    return load_model(options.get("model"))
 
 
-def analyse(logs: Sequence[Log], options: Options) -> Iterator[Analysis]:
-    """The logs one by one, or the bundled sample if there are none."""
-    model, playbook = open_model_and_playbook(options)
-    for log in [*distinct(logs)] or (None,):
-        yield Analysis.of(log, options, playbook, model)
+def _open_playbook(options: Options, model: Model) -> "Playbook":
+    from explain.authoring import open_playbook
+
+    return open_playbook(options, model.words)
+
+
+def _read(log: Log | None, options: Options, model: Model) -> tuple[str, Perception]:
+    name, log = (SAMPLE.name, SAMPLE) if log is None else (log_name(log), log)
+    return name, Perception(read_log(log, for_reader(options), model.warm_up), model)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.arrays import or_zero
 from engine.episodes import Episode
 from engine.match import frames_in
 from engine.timeline import Timeline
@@ -13,7 +14,7 @@ APART = frames_in(2)
 
 def key_players(timeline: Timeline, episode: Episode) -> list[tuple[int, float]]:
     """Of either team, each with his mean share of the attention, the largest first."""
-    shares = np.nan_to_num(timeline.rated.attention[episode.frames]).mean(axis=0)
+    shares = or_zero(timeline.rated.attention[episode.frames]).mean(axis=0)
     ranked = np.argsort(-shares, kind="stable")[:PLAYERS].tolist()
     return [(player, float(shares[player])) for player in ranked if shares[player] > 0]
 

@@ -1,7 +1,7 @@
 """From frames and indices to the public facts, in seconds and names."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import atan2, degrees, hypot, isfinite
 
 import numpy as np
@@ -11,8 +11,8 @@ from engine.episodes import Episode
 from engine.match import Match
 from engine.situation.features import Features, features_at
 from engine.situation.formations import Formation, Lineup, When
-from engine.situation.phases import phase_spans
 from engine.situation.possession import possession_spans
+from engine.timeline import Timeline
 from engine.vocabulary import ActionKind
 from explain import facts
 
@@ -21,19 +21,38 @@ PLAYED = (ActionKind.PASS, ActionKind.SHOT, ActionKind.DRIBBLE, ActionKind.CLEAR
 
 @dataclass(frozen=True)
 class FactReporter:
-    match: Match
+    timeline: Timeline
+
+    @cached_property
+    def match(self) -> Match:
+        return self.timeline.match
+
+    @cached_property
+    def _clock(self) -> list[float]:
+        return list(map(float, self.match.time.tolist()))
+
+    @cached_property
+    def _names(self) -> list[tuple[str, str]]:
+        return [(self.match.teams[player.team], player.id) for player in self.match.players]
+
+    @cached_property
+    def _features(self) -> tuple[Features, dict[Action, int]]:
+        """Of every action at once, and where each is among them."""
+        actions = [action for episode in self.timeline.episodes for action in episode.actions]
+        frames, players = np.array([(a.start, a.player) for a in actions], int).reshape(-1, 2).T
+        return features_at(self.match, frames, players), {action: row for row, action in enumerate(actions)}
 
     def time(self, frame: int) -> float:
-        return float(self.match.time[frame])
+        return self._clock[frame]
 
     def id(self, player: int) -> str:
         return self.match.players[player].id
 
     def who(self, player: int) -> tuple[str, str]:
-        return self.match.teams[self.match.players[player].team], self.id(player)
+        return self._names[player]
 
     def times(self, start: int, end: int) -> tuple[float, float]:
-        return self.time(start), self.time(end)
+        return self._clock[start], self._clock[end]
 
     def players(self) -> tuple[facts.Player, ...]:
         teams = self.match.teams
@@ -42,9 +61,8 @@ class FactReporter:
         )
 
     def actions(self, episode: Episode) -> tuple[facts.Action, ...]:
-        frames, players = np.array([(a.start, a.player) for a in episode.actions], int).reshape(-1, 2).T
-        features = features_at(self.match, frames, players)
-        return tuple(self._action(action, features, index) for index, action in enumerate(episode.actions))
+        features, rows = self._features
+        return tuple(self._action(action, features, rows[action]) for action in episode.actions)
 
     def _action(self, action: Action, features: Features, index: int) -> facts.Action:
         x, y = features.ball[index].tolist()
@@ -88,7 +106,7 @@ class FactReporter:
         return tuple(
             facts.Phase(*self.times(start, end), self.match.teams[team], phase.value)
             for team, spans in zip(
-                (episode.team, 1 - episode.team), phase_spans(self.match, episode), strict=True
+                (episode.team, 1 - episode.team), self.timeline.phases[episode.id], strict=True
             )
             for start, end, phase in spans
         )
@@ -106,10 +124,14 @@ class FactReporter:
             if label.start <= episode.end and label.end >= episode.start
         )
 
-    def formations_in(self, episode: Episode, formations: Sequence[Formation]) -> dict[str, str]:
+    def formations_in(self, episode: Episode) -> dict[str, str]:
         """The one team's with the ball, and the other's without."""
         wanted = {episode.team: When.WITH_BALL, 1 - episode.team: When.WITHOUT_BALL}
-        lineups = {each.team: each.at(episode.start) for each in formations if each.when is wanted[each.team]}
+        lineups = {
+            each.team: each.at(episode.start)
+            for each in self.timeline.formations
+            if each.when is wanted[each.team]
+        }
         return {self.match.teams[team]: lineup.name for team, lineup in lineups.items() if lineup}
 
     def formation(self, formation: Formation) -> facts.Formation:

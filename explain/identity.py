@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, or_zero
 from engine.cache import digest
 from engine.match import RATE, Match
 
@@ -30,7 +30,7 @@ class Trace:
         middle = (
             np.nansum(match.positions[rows], axis=1) / np.maximum(match.seen[rows].sum(axis=1), 1)[:, None]
         )
-        places = np.nan_to_num(np.hstack([match.ball[rows], middle])).astype(np.float32)
+        places = or_zero(np.hstack([match.ball[rows], middle])).astype(np.float32)
         teams = tuple(team.casefold() for team in match.teams)
         players = tuple(f"{player.team} {player.id}" for player in match.players if player.identified)
         return cls(teams, players, ticks[rows] + match.period[rows] * 10**7, places, match.contacts_complete)

@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
+from engine.arrays import or_zero
 from engine.episodes import Episode
 from engine.match import attack_sign
 from engine.sentences import Ending
@@ -83,7 +84,7 @@ def _gains(analysis: Analysis, sighting: Sighting) -> list[float]:
     match, ratings = analysis.match, analysis.timeline.rated
     episode = analysis.timeline.episodes[sighting.episode - 1]
     frames = slice(min(sighting.start, episode.end), min(sighting.end, episode.end) + 1)
-    threat, chance = (np.nan_to_num(each[frames, episode.team]) for each in (ratings.threat, ratings.chance))
+    threat, chance = (or_zero(each[frames, episode.team]) for each in (ratings.threat, ratings.chance))
     # Each rating is the probability of something, and is 1 once that has happened.
     threat[np.maximum.accumulate(match.league.in_box(attack_sign(episode.team) * match.ball[frames]))] = 1
     if any(frames.start <= shot.start < frames.stop for shot in episode.own(ActionKind.SHOT)):

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 
 from engine.actions import OWN_GOAL
 from engine.aims import find_target
+from engine.arrays import or_zero
 from engine.episodes import Episode
 from engine.match import RATE
 from engine.timeline import IntentionSpan
@@ -34,7 +36,7 @@ class Reporter:
 
     @cached_property
     def facts(self) -> FactReporter:
-        return FactReporter(self.analysis.match)
+        return FactReporter(self.analysis.timeline)
 
     def episode(self, episode: Episode) -> results.Episode:
         analysis, timeline, match = self.analysis, self.analysis.timeline, self.analysis.match
@@ -81,7 +83,7 @@ class Reporter:
             touches=self.facts.touches(episode),
             possession=self.facts.possession(episode),
             phases=self.facts.phases(episode),
-            formations=self.facts.formations_in(episode, analysis.timeline.formations),
+            formations=self.facts.formations_in(episode),
             labels=self.facts.labels(episode),
             intentions=tuple(self._intention(episode, span) for span in spans),
             ratings=self._ratings(episode, key_moment),
@@ -136,27 +138,31 @@ class Reporter:
         )
 
     def _threat(self, episode: Episode) -> tuple[float, ...]:
-        threat = np.nan_to_num(
-            self.analysis.timeline.rated.threat[episode.frames, episode.team][:: RATE // 2]
-        )
+        threat = or_zero(self.analysis.timeline.rated.threat[episode.frames, episode.team][:: RATE // 2])
         return tuple(threat.astype(float).round(2).tolist())
 
     def _ratings(self, episode: Episode, moment: int) -> tuple[results.PlayerRating, ...]:
         ratings = self.analysis.timeline.rated
-        advantage = np.ma.masked_invalid(ratings.advantage[episode.frames]).mean(axis=0).tolist()
-        attention = np.nan_to_num(ratings.attention[episode.frames]).mean(axis=0)
+        gains, seen = ratings.advantage[episode.frames], np.flatnonzero(self.analysis.match.seen[moment])
+        rated = np.isfinite(gains).sum(axis=0)
+        figures = [
+            or_zero(gains).sum(axis=0) / np.where(rated, rated, np.nan),
+            or_zero(ratings.attention[episode.frames]).mean(axis=0),
+            ratings.receive[moment],
+            ratings.receive_value[moment],
+            ratings.ball_actions[moment],
+        ]
+        rows = np.column_stack(figures)[seen].round(3).tolist()
         return tuple(
             results.PlayerRating(
                 *self.facts.who(player),
-                advantage=None if advantage[player] is None else _rounded(advantage[player]),
-                attention=_rounded(attention[player]),
-                ball_actions=dict(
-                    zip(BALL_ACTIONS, map(_rounded, ratings.ball_actions[moment, player]), strict=True)
-                ),
-                receive=_rounded(ratings.receive[moment, player]),
-                receive_value=_rounded(ratings.receive_value[moment, player]),
+                None if isnan(advantage) else advantage,
+                attention,
+                dict(zip(BALL_ACTIONS, odds, strict=True)),
+                receive,
+                value,
             )
-            for player in np.flatnonzero(self.analysis.match.seen[moment]).tolist()
+            for player, (advantage, attention, receive, value, *odds) in zip(seen.tolist(), rows, strict=True)
         )
 
 

@@ -6,7 +6,7 @@ from math import floor
 
 import numpy as np
 
-from engine.arrays import norm, or_far
+from engine.arrays import norm, or_far, or_zero
 from engine.episodes import Episode
 from engine.errors import PlayscribeError, did_you_mean, unknown_team
 from engine.match import Player, attack_sign
@@ -22,6 +22,13 @@ from playbook.geometry import ball_is_in
 KEY_EPISODES = 6  # or more, if there are more goals
 CROWDED = 8  # episodes; a digest of more tells each in brief
 NEARBY = 30.0  # seconds
+
+
+def side_of(analysis: Analysis, team: str | None) -> int | None:
+    side = None if team is None else analysis.match.find_team(team)
+    if team is not None and side is None:
+        raise unknown_team(team, analysis.match.teams)
+    return side
 
 
 def with_team(analyses: Iterable[Analysis], team: str | None) -> Iterator[tuple[Analysis, list[Episode]]]:
@@ -64,8 +71,7 @@ class Request:
         return self.number is None and self.at is None and not self.everything
 
     def angle(self, analysis: Analysis) -> Angle:
-        match = analysis.match
-        bench = None if self.team is None else match.find_team(self.team)
+        match, bench = analysis.match, side_of(analysis, self.team)
         squad = [(index, each) for index, each in enumerate(match.players) if bench in (None, each.team)]
         players = tuple(index for index, each in squad if self.player and _goes_by(each, str(self.player)))
         if self.player is not None and not players:
@@ -135,9 +141,7 @@ def key_episodes(analysis: Analysis, episodes: Sequence[Episode], angle: Angle) 
     def danger(episode: Episode) -> tuple[bool, bool, float]:
         frames, team = episode.frames, episode.team
         if trust_in(analysis):
-            peak = sum(
-                float(np.nan_to_num(each[frames, team]).max()) for each in (ratings.threat, ratings.chance)
-            )
+            peak = sum(float(or_zero(each[frames, team]).max()) for each in (ratings.threat, ratings.chance))
         else:
             peak = -float(
                 or_far(norm(attack_sign(team) * match.ball[episode.touch_frames] - match.league.goal)).min(

@@ -29,7 +29,9 @@ class Result:
         return plain(self.__rich__())
 
     def to_json(self) -> str:
-        return json.dumps({"schema": SCHEMA, **_public(self)}, default=_public, allow_nan=False)
+        return json.dumps(
+            {"schema": SCHEMA, **_public(self)}, default=_public, allow_nan=False, check_circular=False
+        )
 
     def _repr_html_(self) -> str:
         return f'<pre style="white-space: pre-wrap">{escape(str(self))}</pre>'
@@ -51,7 +53,8 @@ class Result:
 
 
 def _public(result: object) -> dict[str, object]:
-    return {name: value for name, value in vars(result).items() if name != VIEWS}
+    fields = vars(result)
+    return {name: value for name, value in fields.items() if name != VIEWS} if VIEWS in fields else fields
 
 
 def framed(page: str) -> str:

@@ -1,7 +1,6 @@
 """What a sentence means once its words are resolved: nothing but the vocabulary's own phrases."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any
@@ -118,16 +117,20 @@ class Timed:
 Formula = Fact | Not | AllOf | AnyOf | Count | Outnumber | Timed
 
 
-def parts_of(value: object) -> Iterator[object]:
+def parts_of(value: object) -> list[object]:
     """A formula and all that is in it, down to its roles and amounts."""
-    yield value
-    inner = value if isinstance(value, tuple) else vars(value).values() if is_dataclass(value) else ()
-    for part in inner:
-        yield from parts_of(part)
+    parts, waiting = [], [value]
+    while waiting:
+        parts.append(part := waiting.pop())
+        if isinstance(part, tuple):
+            waiting += part[::-1]
+        elif hasattr(part, "__dataclass_fields__"):  # quicker than `is_dataclass`
+            waiting += reversed(vars(part).values())
+    return parts
 
 
 def free_roles(formula: Formula) -> tuple[Role, ...]:
-    parts = list(parts_of(formula))
+    parts = parts_of(formula)
     counted = {part.who for part in parts if isinstance(part, Count)}
     return tuple(dict.fromkeys(part for part in parts if isinstance(part, Role) and part not in counted))
 
@@ -145,8 +148,12 @@ class Clause:
         return free_roles(self.formula)
 
     @cached_property
+    def parts(self) -> list[object]:
+        return parts_of(self.formula)
+
+    @cached_property
     def facts(self) -> list[Fact]:
-        return [part for part in parts_of(self.formula) if isinstance(part, Fact)]
+        return [part for part in self.parts if isinstance(part, Fact)]
 
     @property
     def event(self) -> Event | None:

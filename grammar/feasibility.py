@@ -230,7 +230,7 @@ def _renamed(formula: Formula, old: Role, new: Role) -> Formula:
 
 def _outline(formula: Formula) -> list[object]:
     """The same for formulas that differ only in what they call the players that they count."""
-    parts = list(parts_of(formula))
+    parts = parts_of(formula)
     counted = [part.who.name for part in parts if isinstance(part, Count)]
     plain = (type(part) if is_dataclass(part) or isinstance(part, tuple) else part for part in parts)
     return [counted.index(part) if part in counted else part for part in plain]

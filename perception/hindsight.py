@@ -1,10 +1,11 @@
 """What happened next. A viewer reads an intention from it, and so does the tagger; nothing else may."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
-from engine.arrays import Floats, shifted
+from engine.arrays import Floats, as_places, as_xy, shifted
 from engine.episodes import Episode
 from engine.match import RATE, Contact, Match, frames_in
 from engine.vocabulary import ActionKind
@@ -18,13 +19,16 @@ APPROACH = np.exp(np.arange(-LEAD, 1) / frames_in(0.5)).astype(np.float32)  # ri
 
 def coming_movements(match: Match) -> Floats:
     """`(frame, player, span, xy)` the player's velocity over each of `SPANS`, in sprints."""
-    coming = np.empty((*match.seen.shape, len(SPANS), 2), np.float32)
-    for index, (first, last) in enumerate(SPANS):
-        moved = shifted(match.positions, last) - shifted(match.positions, first)
-        np.clip(
-            moved * (RATE / (last - first) / match.league.sprint_speed), -1.5, 1.5, out=coming[:, :, index]
+    later = {frames: shifted(match.positions, frames) for frames in set(chain(*SPANS))}
+    paces = (
+        as_places(
+            ((later[last] - later[first]) * (RATE / (last - first) / match.league.sprint_speed)).clip(
+                -1.5, 1.5
+            )
         )
-    return coming
+        for first, last in SPANS
+    )
+    return as_xy(np.stack(list(paces), axis=2))
 
 
 def coming_facts(match: Match, episodes: Sequence[Episode]) -> Floats:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from concurrent.futures import Future
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from os import PathLike
@@ -20,6 +21,7 @@ from engine.files import naming, write_whole
 from engine.league import League
 from engine.simulation.physics import nearest_fitted
 from engine.simulation.style import Style, usual_style
+from engine.threads import new_threads
 from engine.vocabulary import INTENTION_WORDS
 from perception.heads import Heads
 from perception.scene import Scene
@@ -61,8 +63,12 @@ class Model:
         return replace(usual_style(league), knack=replace(like.knack, depth=1, breadth=1))
 
     @cached_property
-    def _session(self) -> Any:
-        return _open_session(self.onnx)
+    def _opening(self) -> Future[Any]:
+        return new_threads().submit(_open_session, self.onnx)
+
+    def warm_up(self) -> None:
+        """Get the network ready on another thread, as that takes as long as reading a log."""
+        _ = self._opening
 
     @cached_property
     def live_session(self) -> Any:
@@ -70,8 +76,10 @@ class Model:
 
     def run(self, scene: Scene) -> Heads:
         """The network over one unbroken stretch of frames."""
-        inputs = {each.name: getattr(scene, each.name)[None] for each in self._session.get_inputs()}
-        outputs = self._session.run(None, inputs)
+        session = self._opening.result()
+        outputs = session.run(
+            None, {each.name: getattr(scene, each.name)[None] for each in session.get_inputs()}
+        )
         return Heads(*(output[0] for output in outputs))
 
     def choose_live(self, intentions: Floats) -> Ints:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, latest, norm, shifted
+from engine.arrays import Bools, Floats, Ints, as_places, as_xy, latest, norm, or_zero, shifted
 from engine.contacts import is_struck
 from engine.episodes import Episode
 from engine.match import RATE, Match, attack_sign, frames_in
@@ -49,7 +49,7 @@ class Scene(NamedTuple):
         return Scene(*(values[frames] for values in self))
 
     def of(self, players: Ints) -> "Scene":
-        return self._replace(**{name: getattr(self, name)[:, players] for name in BY_PLAYER})
+        return self._replace(**{name: getattr(self, name).take(players, axis=1) for name in BY_PLAYER})
 
 
 BY_PLAYER = Scene._fields[Scene._fields.index("place") :]
@@ -59,7 +59,8 @@ VECTORS = ("ball", "ball_velocity", "place", "velocity", "push", "drift", "home"
 def build_scene(match: Match, episodes: Sequence[Episode]) -> Scene:
     league, (frame_count, player_count) = match.league, match.seen.shape
     stretch = np.array([2 / league.length, 2 * HALF_WIDTH / league.width], np.float32)
-    ball = np.nan_to_num(match.ball[np.maximum(latest(match.ball_seen), 0)]) * stretch
+    ball = or_zero(match.ball[np.maximum(latest(match.ball_seen), 0)]) * stretch
+    each_stretched = np.tile(stretch, (player_count, 1))  # numpy is slow to broadcast a pair
     holder, possession, struck = _running_possession(match)
     frames = np.arange(frame_count)
     restarted = np.isin(frames, [spell.start for spell in match.spells if spell.opening.is_restart])
@@ -85,11 +86,11 @@ def build_scene(match: Match, episodes: Sequence[Episode]) -> Scene:
         balance=played.cumsum(axis=0) / (match.live.cumsum()[:, None] + SETTLED),
         reach=np.full(frame_count, league.reach * stretch[0]),
         sprint=np.full(frame_count, league.sprint_speed * stretch[0]),
-        place=match.positions * stretch,
+        place=match.positions * each_stretched,
         velocity=velocity,
         push=velocity - shifted(velocity, 1 - 2 * league.ball_blur),
         drift=pace(match.positions, RATE, FASTEST_PLAYER),
-        home=usual_offsets(match) * stretch,
+        home=usual_offsets(match) * each_stretched,
         seen=match.seen.astype(np.float32),
         holder=(holder[:, None] == np.arange(player_count)).astype(np.float32),
         side=np.tile(match.signs, (frame_count, 1)),
@@ -97,18 +98,23 @@ def build_scene(match: Match, episodes: Sequence[Episode]) -> Scene:
         coming=coming_movements(match),
         facts=coming_facts(match, episodes),
     )
-    return Scene(*(np.nan_to_num(values.astype(np.float32, copy=False), copy=False) for values in scene))
+    scene = Scene(*(values.astype(np.float32, copy=False) for values in scene))
+    for values in scene:
+        values[np.isnan(values)] = 0
+    return scene
 
 
 def usual_offsets(match: Match, frames: int | None = None) -> Floats:
     """`(frame, player, xy)` the mean place so far from the middle of the team, up to that frame."""
-    counted = (match.seen & match.live[:, None])[:frames, :, None]
-    offsets = np.nan_to_num(match.positions[:frames]) * counted
+    counted = np.ascontiguousarray(
+        (match.seen & match.live[:, None])[:frames].T
+    )  # sums run fastest along rows
+    offsets = np.where(counted, as_places(match.positions[:frames]).T, 0)
     for squad in map(match.squad, (0, 1)):
-        total, count = (values[:, squad].sum(axis=1, keepdims=True) for values in (offsets, counted))
-        offsets[:, squad] -= counted[:, squad] * total / np.maximum(count, 1)
-    usual: Floats = offsets.cumsum(axis=0) / np.maximum(counted.cumsum(axis=0), 1)
-    return usual
+        count = np.maximum(counted[squad].sum(axis=0, dtype=np.float32), 1)
+        offsets[squad] -= counted[squad] * (offsets[squad].sum(axis=0) / count)
+    so_far = np.maximum(counted.cumsum(axis=1, dtype=np.float32), 1)
+    return as_xy((offsets.cumsum(axis=1) * (1 / so_far)).T)
 
 
 def _running_possession(match: Match) -> tuple[Ints, Floats, Bools]:
@@ -116,7 +122,7 @@ def _running_possession(match: Match) -> tuple[Ints, Floats, Bools]:
     league, blur = match.league, match.league.ball_blur
     gaps = match.ball_gaps
     in_reach = np.where(gaps.min(axis=1) <= league.reach, gaps.argmin(axis=1), -1)
-    speed = np.nan_to_num(norm(match.ball - shifted(match.ball, -blur))) * RATE / blur
+    speed = or_zero(norm(match.ball - shifted(match.ball, -blur))) * RATE / blur
     slow = speed < UNDER_CONTROL * league.pass_speed
     # A touch shows only once the ball has left.
     just_struck = shifted(np.where(is_struck(match), in_reach, -1), -blur)

@@ -47,20 +47,22 @@ class Chain:
 
     def marginals(self, features: Floats) -> Floats:
         """`(frame, player, word)` probabilities, by the forward-backward algorithm."""
-        scores = (features.reshape(-1, len(self.states)) @ self.states).reshape(*features.shape[:2], -1)
-        emissions = np.exp(np.maximum(scores - scores.max(axis=2, keepdims=True), -30))
-        steps = np.exp(self.transitions)
-        forward, backward = emissions.copy(), np.ones_like(emissions)
-        for frame in range(1, len(emissions)):
-            forward[frame] *= _normalised(forward[frame - 1] @ steps)
-            backward[-frame - 1] = _normalised((emissions[-frame] * backward[-frame]) @ steps.T)
-        learned = _normalised(_normalised(forward) * backward) * (1 - self.unlearned)
-        given = _normalised(np.exp(FLOOR * features[..., : len(steps)]) - 1) * self.unlearned
-        return _normalised(learned * (1 - given.sum(axis=2, keepdims=True)) + given + 1e-12)
+        # Words come before players here: sums along a short last axis are several times as slow.
+        by_frame = features.swapaxes(1, 2)
+        scores = self.states.T @ by_frame
+        emissions = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
+        learned = _normalised(_both_ways(emissions, np.exp(self.transitions)))
+        rare = np.flatnonzero(self.unlearned)
+        given = _normalised(np.exp(FLOOR * np.ascontiguousarray(by_frame[:, : len(self.transitions)])) - 1)[
+            :, rare
+        ]
+        learned *= 1 - given.sum(axis=1, keepdims=True)
+        learned[:, rare] = given
+        return _normalised(learned + 1e-12).swapaxes(1, 2)
 
     def choose(self, probabilities: Floats, words: Sequence[str]) -> Ints:
         """`(frame, player)` a word each. One that would only flicker in the middle of another is dropped."""
-        tags = (probabilities * self.emphasis).argmax(axis=2).T
+        tags = np.ascontiguousarray((probabilities * self.emphasis).argmax(axis=2).T)
         begins = np.diff(tags, axis=1, prepend=UNTAGGED).ravel() != 0
         spans, lengths = tags.ravel()[begins], np.diff(np.flatnonzero(begins), append=tags.size)
         momentary = np.array([intention(word).momentary for word in words])
@@ -80,6 +82,22 @@ def plain_chain(words: Sequence[str]) -> Chain:
     return Chain(states, np.zeros((count, count), np.float32), emphasis=ones, unlearned=ones)
 
 
+def _both_ways(emissions: Floats, steps: Floats) -> Floats:
+    """`(frame, word, player)` forward times backward weights. One product a frame serves both."""
+    evidence, reached = (
+        np.stack([emissions, emissions[::-1]], axis=1),
+        np.ones((len(emissions), 2, *emissions.shape[1:]), np.float32),
+    )
+    ways = np.stack([steps.T, steps])
+    ways = np.concatenate([ways, ways.sum(axis=1, keepdims=True)], axis=1)  # the last row gives the total
+    for before, seen, now in zip(reached, evidence, reached[1:], strict=False):
+        stepped = ways @ (before * seen)
+        np.divide(stepped[:, :-1], stepped[:, -1:], out=now)
+    weights: Floats = reached[:, 0] * emissions * reached[::-1, 1]
+    return weights
+
+
 def _normalised(weights: Floats) -> Floats:
-    shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
+    """Over the words of `(..., word, player)`."""
+    shares: Floats = weights * (1 / (np.ones((1, weights.shape[-2]), np.float32) @ weights))
     return shares

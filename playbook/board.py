@@ -15,7 +15,7 @@ from engine.league import League
 from engine.match import Match, attack_sign
 from engine.sentences import Event
 from engine.situation.formations import Lineup, When
-from engine.situation.phases import PHASES, phase_spans
+from engine.situation.phases import PHASES
 from engine.situation.possession import AT_FEET
 from engine.situation.spans import UNKNOWN
 from engine.timeline import Timeline
@@ -136,7 +136,7 @@ class Board:
         codes = np.full((len(self.ball), len(TEAMS)), UNKNOWN)
         for episode in self.timeline.episodes:
             for team, spans in zip(
-                (episode.team, 1 - episode.team), phase_spans(self.match, episode), strict=True
+                (episode.team, 1 - episode.team), self.timeline.phases[episode.id], strict=True
             ):
                 for start, end, phase in spans:
                     codes[start : end + 1, team] = PHASES.index(phase)

@@ -8,7 +8,7 @@ import networkx as nx
 
 from engine.match import frames_in
 from engine.sentences import Direction, Event
-from grammar.clauses import Area, Clause, Fact, Role, Spot, Timed, Timing, parts_of
+from grammar.clauses import Area, Clause, Fact, Role, Spot, Timed, Timing
 from grammar.extensions import Extension
 from grammar.plays import Beat, Play, Step
 
@@ -69,7 +69,7 @@ class StepGraph:
     @cached_property
     def is_symmetric(self) -> bool:
         """Whether the play is its own mirror image."""
-        return not any(_has_side(part) for clause in self.play.clauses for part in parts_of(clause.formula))
+        return not any(_has_side(part) for clause in self.play.clauses for part in clause.parts)
 
     def add_round(self, beats: tuple[Beat, ...], like: Node, loose_ends: list[int]) -> Node:
         """The nodes of one round of a step. The first is timed as `like` is, and the last is returned."""

@@ -7,10 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.cache import cached, code_version
+from engine.cache import code_version, digest, keep, look_up
 from engine.match import frames_in
 from engine.sentences import Ending
-from engine.timeline import Timeline
 from grammar.clauses import OURS, THEIRS
 from grammar.extensions import Extension
 from grammar.plays import Play
@@ -23,22 +22,30 @@ from playbook.search import Search, beginnings
 from playbook.sightings import ClauseEvidence, Sighting, StepEvidence
 from playbook.thinning import fingerprint
 
+ByPlay = dict[bytes, list[Sighting]]
+
+OTHER_PLAYS = 200  # whose sightings stay in the cache, though this playbook lacks them
 LULL = frames_in(1)  # states that fail for less than this, and hold again, are one sighting
 NEXT_STEP = 3.0  # seconds for which a step with no time limit is due
 
 
-def find_plays(timeline: Timeline, plays: Sequence[Play]) -> list[Sighting]:
-    """Sightings and near misses, in order of time."""
-
-    def run() -> list[Sighting]:
-        board = Board(timeline)
-        found = [sighting for play in plays for sighting in find_play(board, play)]
-        return sorted(found, key=lambda sighting: (sighting.start, -sighting.specificity, sighting.play))
-
-    phrases = (fact.phrase for play in plays for clause in play.clauses for fact in clause.facts)
-    if not timeline.version or any(isinstance(phrase, Extension) for phrase in phrases):
-        return run()  # nothing says when a Python function has changed
-    return cached(list[Sighting], (timeline.version, code_version("playbook"), repr(plays).encode()), run)
+def find_plays(board: Board, plays: Sequence[Play]) -> list[Sighting]:
+    """Sightings and near misses, in order of time. Only plays that are new or edited are searched for."""
+    version = board.timeline.version
+    depends_on = (version, code_version("grammar"), code_version("playbook"))
+    known = (look_up(ByPlay, depends_on) if version else None) or {}
+    found, fresh = list[Sighting](), ByPlay()
+    for play in plays:
+        # Nothing says when a Python function has changed.
+        is_own = any(isinstance(fact.phrase, Extension) for clause in play.clauses for fact in clause.facts)
+        key = digest(repr(play)) if version and not is_own else None
+        sightings = known[key] if key in known else find_play(board, play)
+        found += sightings
+        fresh |= {key: sightings} if key else {}
+    if fresh.keys() - known.keys():
+        others = [each for each in known.items() if each[0] not in fresh][:OTHER_PLAYS]
+        keep(ByPlay, depends_on, fresh | dict(others))
+    return sorted(found, key=lambda sighting: (sighting.start, -sighting.specificity, sighting.play))
 
 
 def find_play(board: Board, play: Play) -> list[Sighting]:

@@ -73,8 +73,8 @@ class Search:
         rows = [
             (episode.id, episode.team ^ self.graph.play.defending, mirror, FULL, 0, frames[0], frames[-1])
             for episode, frames in windows
-            for mirror in mirrors
             if frames
+            for mirror in mirrors
         ]
         names = EPISODE, TEAM, MIRROR, WORST, TOTAL, FIRST, LAST
         return Route(dict(zip(names, np.array(rows, np.int64).reshape(-1, len(names)).T, strict=True)))

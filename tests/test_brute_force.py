@@ -19,6 +19,7 @@ from engine.match import Match, Player, Spell
 from engine.timeline import Timeline
 from engine.vocabulary import INTENTION_WORDS, ActionKind, Opening, Outcome
 from playbook import thinning
+from playbook.board import Board
 from playbook.matcher import find_plays
 
 FRAMES, OURS, THEIRS = 22, range(6), range(6, 8)
@@ -211,7 +212,7 @@ def test_the_matcher_finds_what_trying_everything_finds(game, script):
         raise
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(thinning, "FEW", 0)  # a small case is pruned as a large one is
-        sightings = [each for each in find_plays(timeline, plays) if not each.broke_at]
+        sightings = [each for each in find_plays(Board(timeline), plays) if not each.broke_at]
     steps = {step["name"]: step for steps in stages for step in steps}
     found = {}
     for sighting in sightings:

@@ -16,6 +16,7 @@ import playscribe
 from engine.episodes import find_episodes
 from engine.readers import SAMPLE, read_log
 from engine.situation.formations import find_formations
+from engine.timeline import Timeline
 from explain.fact_reporting import FactReporter
 
 
@@ -39,7 +40,8 @@ def positions():
 def facts(log, side=1, **options):
     """With left and right exchanged if `side` is -1."""
     match = read_log(log, options)
-    episodes, reporter = find_episodes(match), FactReporter(match)
+    episodes = find_episodes(match)
+    reporter = FactReporter(Timeline(match, episodes, None, None))
     actions = [action for episode in episodes for action in reporter.actions(episode)]
     return {
         "score": match.score,

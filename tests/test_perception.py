@@ -11,7 +11,7 @@ from engine.timeline import Ratings
 from engine.vocabulary import BALL_ACTIONS, ActionKind, intention
 from explain.attention import key_players
 from perception.model import SHIPPED, load_model
-from perception.perceive import perceive
+from perception.perceive import perceive_once
 from perception.scene import build_scene
 from perception.values import advantages
 
@@ -20,7 +20,7 @@ CAUSAL = {field.name for field in fields(Ratings)} - {"advantage", "alternative"
 
 
 def perceived(match):
-    return perceive(match, find_episodes(match), MODEL)
+    return perceive_once(match, find_episodes(match), MODEL)
 
 
 def cut(match, frames):
@@ -53,7 +53,7 @@ def test_the_shipped_model_is_small_knows_three_leagues_and_never_saw_the_sample
 
 def test_probabilities_add_up_to_one(whole):
     live, ratings = whole.match.live, whole.ratings
-    for probabilities in (ratings.ball_actions, whole.intentions[:, ~whole.match.keepers]):
+    for probabilities in (ratings.ball_actions[:], whole.intentions[:, ~whole.match.keepers]):
         assert close(probabilities[live].sum(axis=2), 1, 0.01)
     assert close(ratings.receive[live][:, whole.match.squad(0)].sum(axis=1), 1)
     assert close(ratings.attention[live].sum(axis=1), 1)
@@ -87,7 +87,7 @@ def test_swapping_the_teams_and_reordering_the_players_changes_nothing(opening):
     )
     other = perceived(swapped)
     assert close(other.ratings.threat[:, ::-1], opening.ratings.threat)
-    assert close(-other.ratings.forecast, opening.ratings.forecast[:, order], 0.02)
+    assert close(-other.ratings.forecast[:], opening.ratings.forecast[:, order], 0.02)
     for name in ("advantage", "receive", "receive_value", "attention"):
         assert close(getattr(other.ratings, name), getattr(opening.ratings, name)[:, order]), name
     assert close(other.intentions, opening.intentions[:, order], 0.01)
@@ -96,14 +96,14 @@ def test_swapping_the_teams_and_reordering_the_players_changes_nothing(opening):
 def test_an_unseen_player_counts_for_as_little_as_one_who_is_not_listed(opening):
     match, kept = opening.match, np.r_[0:3, 5:14, 17:22]
     positions = np.where(np.isin(np.arange(22), kept)[:, None], match.positions, np.nan)
-    hidden = perceive(replace(match, positions=positions), (), MODEL)
+    hidden = perceive_once(replace(match, positions=positions), (), MODEL)
     fewer = replace(
         match,
         players=tuple(match.players[i] for i in kept),
         positions=positions[:, kept],
         contacts=match.contacts[:, kept],
     )
-    assert close(hidden.ratings.threat, perceive(fewer, (), MODEL).ratings.threat)
+    assert close(hidden.ratings.threat, perceive_once(fewer, (), MODEL).ratings.threat)
     assert not hidden.intentions[:, 3].any()
     assert np.isnan(hidden.ratings.ball_actions[:, 3]).all()
 

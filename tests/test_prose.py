@@ -37,7 +37,7 @@ def skeleton(episode, game):
 
 
 def recheck(log, **angle):
-    [analysis] = analyse([log], {})
+    analysis = analyse(log, {})
     game = playscribe.explain(log, all=True, **angle)
     assert list(Recheck(analysis.timeline, game).false_claims()) == []
     for text in [game.summary, *(each.text for e in game.episodes for each in (e, *e.remarks))]:
@@ -90,7 +90,7 @@ def test_every_shared_game_is_told_truly_briefly_and_with_variety(shared):
     ],
 )
 def test_the_recheck_catches_a_false_claim(sample, claim, change):
-    [analysis], goal = analyse([], {}), sample.episodes[26]
+    analysis, goal = analyse(None, {}), sample.episodes[26]
     sentences = [
         replace(
             s,

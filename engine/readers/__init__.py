@@ -1,6 +1,6 @@
 """One front door for every kind of log."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -18,13 +18,18 @@ SAMPLE = Path(__file__).parent.parent / "sample.rcg.xz"
 LIBRARIES = ("kloppy", "lap", "msgspec", "numpy", "polars", "scipy")
 
 
-def read_log(log: object, options: Mapping[str, Any] | None = None) -> Match:
-    """`log` is a path, a kloppy dataset, or a pandas or polars table. `options` are a `Reading`'s."""
+def read_log(
+    log: object, options: Mapping[str, Any] | None = None, if_new: Callable[[], None] = lambda: None
+) -> Match:
+    """`log` is a path, a kloppy dataset, or a pandas or polars table. `options` are a `Reading`'s.
+
+    `if_new` is called before files are parsed, so that work which will follow can begin meanwhile.
+    """
     given = _given(options)
     if isinstance(log, str | PathLike):
         reading = make_reading(_settings(Path(log)) | given)
         with naming(log_name(log)):
-            match = _read_files(Path(log), reading)
+            match = _read_files(Path(log), reading, if_new)
     else:
         from engine.readers.in_memory import read_object
 
@@ -63,10 +68,11 @@ def _settings(log: Path) -> dict[str, Any]:
         return parse_settings(read_bytes(path).decode(), path.parent) if path.is_file() else {}
 
 
-def _read_files(path: Path, reading: Reading) -> Match:
+def _read_files(path: Path, reading: Reading, if_new: Callable[[], None]) -> Match:
     kind, files = locate(path)
 
     def parse() -> Match:
+        if_new()
         match: Match = import_module(f"{__name__}.{kind.reader}").read(files, reading)
         return match
 

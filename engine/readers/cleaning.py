@@ -16,7 +16,7 @@ FROZEN = frames_in(120)
 
 
 def is_at(places: Floats, spots: Floats) -> Bools:
-    return np.asarray((places[:, None, :2] == spots).all(axis=2).any(axis=1))
+    return np.asarray(((places[:, 0] == spots[:, :1]) & (places[:, 1] == spots[:, 1:])).any(axis=0))
 
 
 def height_in_metres(heights: Floats) -> Floats:
@@ -53,7 +53,7 @@ def without_glitches(track: Track, league: League, placeholders: Floats, ball: T
 def not_playing(track: Floats, league: League) -> Bools:
     """`(frame,)` where a player is tracked on the bench, or is left at the last place after going off."""
     absent = np.zeros(len(track), bool)
-    outside = (np.abs(track) - league.half_size).max(axis=1) > 0
+    outside = league.beyond_lines(track) > 0
     for first, last in runs(outside):
         absent[first : last + 1] = last - first >= BENCHED or last - first == len(track) - 1
     for first, last in runs(norm(track - shifted(track, -1)) == 0):

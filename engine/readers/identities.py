@@ -1,5 +1,7 @@
 """Players known only by their team: sightings are linked into fragments, and fragments into players."""
 
+from math import isnan
+
 import lap
 import numpy as np
 
@@ -89,8 +91,8 @@ def _break_between(track: Floats, first: int, places: Floats, clock: Floats, lea
     """The jump between a track and a fragment that would fill its gap, as a share of what is possible."""
     jumps = []
     for edge, place, step in ((first, places[0], -1), (first + len(places) - 1, places[-1], 1)):
-        frames = (edge + step * np.arange(1, frames_in(RESUMES_WITHIN) + 1)).clip(0, len(track) - 1)
-        for frame in frames[~np.isnan(track[frames, 0])][:1]:
-            if (gap := abs(clock[frame] - clock[edge])) <= RESUMES_WITHIN + TOLERANCE:
-                jumps.append(distance(track[frame], place) / float(_could_move(gap, league)))
+        beside = track[edge::step][1 : frames_in(RESUMES_WITHIN) + 1, 0].tolist()
+        frame = next((edge + step * ago for ago, x in enumerate(beside, 1) if not isnan(x)), None)
+        if frame is not None and (gap := abs(clock[frame] - clock[edge])) <= RESUMES_WITHIN + TOLERANCE:
+            jumps.append(distance(track[frame], place) / float(_could_move(gap, league)))
     return max(jumps, default=np.inf)

@@ -5,7 +5,7 @@ from math import ceil, floor
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, norm, stretches
+from engine.arrays import Bools, Floats, Ints, norm, or_zero, stretches
 from engine.errors import PlayscribeError
 from engine.league import League
 from engine.match import RATE
@@ -85,12 +85,14 @@ def resample(track: Track, clock: Floats, league: League) -> Floats:
     if len(times) == 0:
         return resampled
     before = np.maximum(np.searchsorted(times, clock + TOLERANCE) - 1, 0)
+    since = clock - times[before]
+    near = np.flatnonzero((since >= -TOLERANCE) & (since <= MAX_GAP + TOLERANCE))
+    before, since = before[near], since[near]
     after = np.minimum(before + 1, len(times) - 1)
-    since, gap, step = clock - times[before], times[after] - times[before], places[after] - places[before]
-    on_sample = np.abs(since) <= TOLERANCE
+    gap, here = times[after] - times[before], places.take(before, axis=0)
+    step, on_sample = places.take(after, axis=0) - here, since <= TOLERANCE
     bridged = (since > 0) & (gap > 0) & (gap <= MAX_GAP + TOLERANCE)
     moved = bridged & ~on_sample & (norm(step) <= league.fastest_ball * gap)
-    share = np.where(moved, since / np.maximum(gap, TOLERANCE), 0)
-    seen = on_sample | bridged
-    resampled[seen] = (places[before] + share[:, None] * np.nan_to_num(step))[seen]
+    share = np.where(moved, since / np.maximum(gap, TOLERANCE), np.where(on_sample | bridged, 0, np.nan))
+    resampled[near] = here + share[:, None] * or_zero(step)
     return resampled

@@ -1,8 +1,6 @@
 """Play games on, and keep what happened."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
@@ -13,11 +11,11 @@ from engine.match import RATE, Match, Spell, count_goals
 from engine.readers.rcss.referee import find_spells
 from engine.simulation import motion
 from engine.simulation.world import Call, Fixture, Team, World
+from engine.threads import new_threads
 from engine.vocabulary import Opening
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
-MOST_THREADS = 4
 NO_SIDE = (Call.PLAY_ON, Call.DROP_BALL)
 
 
@@ -71,7 +69,7 @@ class Game:
 
 def side_by_side(work: Callable[[Job], Done], jobs: Sequence[Job]) -> list[Done]:
     """Threads will do, since most of a tick is spent in the network, outside Python."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
+    with new_threads() as threads:
         return list(threads.map(work, jobs))
 
 

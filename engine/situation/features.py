@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, norm, or_far
+from engine.arrays import Bools, Floats, Ints, norm
 from engine.match import Match
 from engine.situation.phases import around_ball
 
@@ -55,6 +55,6 @@ def _free(targets: Floats, offsets: Floats, blockers: Bools, reach: float) -> Bo
     length = norm(targets)[..., None]
     heading = targets / np.maximum(length, 1e-6)
     along = heading @ offsets.swapaxes(1, 2)
-    aside = or_far(np.abs((heading[..., ::-1] * (-1, 1)) @ offsets.swapaxes(1, 2)))
+    aside = np.abs((heading[..., ::-1] * np.array([-1, 1], heading.dtype)) @ offsets.swapaxes(1, 2))
     in_the_way = (along > 0) & (along < length) & (aside < reach / 2 + SHADOW * along) & blockers[:, None]
     return np.asarray(~in_the_way.any(axis=2))

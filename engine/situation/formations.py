@@ -8,7 +8,7 @@ from enum import StrEnum
 import lap
 import numpy as np
 
-from engine.arrays import Floats, Ints, stretches
+from engine.arrays import Floats, Ints, or_zero, stretches
 from engine.episodes import Episode
 from engine.match import Match, attack_sign, frames_in
 from engine.situation.shapes import Shape, shapes_for, standardised
@@ -113,10 +113,13 @@ def _usual_places(positions: Floats) -> Floats:
     A camera shows only some of a team, so the middle is found from where those players usually stand.
     """
     seen = ~np.isnan(positions)
-    count, places = np.maximum(seen.sum(axis=1, keepdims=True), 1), np.zeros(positions.shape[1:])
+    known, shown = or_zero(positions), seen[..., 0].astype(np.float32)
+    in_frame, of_player = np.maximum(shown.sum(axis=1), 1)[:, None], shown.sum(axis=0)[:, None]
+    by_frame, by_player, places = known.sum(axis=1), known.sum(axis=0), np.zeros(positions.shape[1:])
     for _ in range(1 if seen.all() else 5):
-        offsets = positions - np.nansum(positions - places, axis=1, keepdims=True) / count
-        places = np.nanmean(offsets, axis=0)
+        middles = (by_frame - shown @ places) / in_frame
+        places = (by_player - shown.T @ middles) / of_player
+    offsets = positions - middles[:, None]
     ranked = np.sort(offsets, axis=0)  # the unseen come last
     medians: Floats = np.take_along_axis(ranked, seen.sum(axis=0, keepdims=True) // 2, axis=0)[0]
     return medians

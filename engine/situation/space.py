@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats, norm, shifted
+from engine.arrays import Floats, norm, or_zero, shifted
 from engine.episodes import Episode
 from engine.match import RATE, Match, attack_sign, frames_in
 
@@ -20,7 +20,7 @@ FAR_FROM_BALL = 18.0
 
 def space_gains(match: Match, episodes: Sequence[Episode]) -> Floats:
     """`(player,)` each one's summed gains in the quality of the space held, while the team had the ball."""
-    velocity = np.nan_to_num(shifted(match.positions, 2) - shifted(match.positions, -2)) * RATE / 4
+    velocity = or_zero(shifted(match.positions, 2) - shifted(match.positions, -2)) * RATE / 4
     gains = np.zeros(len(match.players))
     for episode in episodes:
         frames = np.arange(episode.start, episode.end + 1, STEP)
@@ -31,7 +31,7 @@ def space_gains(match: Match, episodes: Sequence[Episode]) -> Floats:
             later = (
                 sum(quality[ahead : len(frames) - WITHIN + ahead] for ahead in range(1, WITHIN + 1)) / WITHIN
             )
-            gained = np.nan_to_num(later - quality[:-WITHIN]) * (match.team_of == episode.team)
+            gained = or_zero(later - quality[:-WITHIN]) * (match.team_of == episode.team)
             gains += np.where(gained >= LEAST_GAIN, gained, 0).sum(axis=0)
     return gains
 
@@ -49,7 +49,7 @@ def _quality(match: Match, team: int, places: Floats, velocity: Floats, ball: Fl
     across = (offsets[..., ::-1] * (1, -1) * heading[:, None]).sum(axis=3) / (radius * (1 - stretch) / 2)[
         :, None
     ]
-    influence = np.nan_to_num(np.exp(-(along**2 + across**2) / 2))
+    influence = or_zero(np.exp(-(along**2 + across**2) / 2))
     control = 1 / (1 + np.exp(-influence @ np.where(match.team_of == team, 1, -1)))
     nearness = 1 - norm(attack_sign(team) * places - league.goal) / np.hypot(league.length, league.width / 2)
     quality: Floats = control * nearness * np.exp(-to_ball / 40)

@@ -80,7 +80,8 @@ def _canvas(kind: str, logs: Sequence[Log], subject: Subject, options: Options) 
         )
     if len(logs) > 1:
         raise PlayscribeError(f"a picture of the {kind} takes one log")
-    [(analysis, _)] = selection.with_team(analyse(logs, options), subject.team)
+    analysis = analyse(next(iter(logs), None), options)
+    selection.side_of(analysis, subject.team)
     return scenes.threat_picture(analysis.timeline) if kind == "threat" else _scene(kind, analysis, subject)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engine.match import Match
 from explain.prose.phrasebook import phrase
@@ -13,6 +13,7 @@ CLUB = re.compile(r"^(1\. )?(FC|AC|AS|SC|SV|CF) (?=\w{3})| (FC|CF|AFC)$")  # lef
 SUFFIXES = {"jr", "jr.", "junior", "júnior", "sr", "ii", "iii"}
 
 
+@lru_cache(maxsize=1024)
 def surname(name: str) -> str:
     """The whole name, if it does not look like a person's."""
     first, *rest = name.split() or [name]

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.actions import Action
 from engine.aims import find_target
-from engine.arrays import norm
+from engine.arrays import norm, or_zero
 from engine.match import RATE
 from engine.situation.features import features_at
 from engine.situation.formations import When
@@ -137,7 +137,7 @@ def intentions_at(view: Viewpoint, action: Action, mattered: bool) -> list[Inten
     frames = slice(max(action.start - RUN_UP, view.episode.start), action.start + 1)
     if action.kind is ActionKind.DRIBBLE:
         frames = slice(action.start, min(action.end, view.episode.end) + 1)
-    attention = np.nan_to_num(view.timeline.rated.attention[frames]).mean(axis=0)
+    attention = or_zero(view.timeline.rated.attention[frames]).mean(axis=0)
 
     def merit(span: IntentionSpan) -> float:
         gap = match.ball_gaps[[action.start, action.end], span.player].min() / (INVOLVED * view.league.stride)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.actions import Action
-from engine.arrays import Floats, norm
+from engine.arrays import Floats, norm, or_zero
 from engine.match import attack_sign, frames_in
 from engine.sentences import Direction, Ending, Event, State
 from engine.timeline import POOR_MOVEMENT, IntentionSpan
@@ -39,7 +39,7 @@ def remarks(view: Viewpoint, plan: Plan, spans: Sequence[IntentionSpan]) -> Iter
 
 
 def mean_advantage(view: Viewpoint, span: IntentionSpan) -> float:
-    return float(np.nan_to_num(view.timeline.rated.advantage[span.start : span.end + 1, span.player]).mean())
+    return float(or_zero(view.timeline.rated.advantage[span.start : span.end + 1, span.player]).mean())
 
 
 def _best_movement(view: Viewpoint, spans: Sequence[IntentionSpan]) -> Claim | None:
@@ -65,18 +65,22 @@ def _poor_movement(view: Viewpoint, key: Action) -> Claim | None:
     """The worst-rated movement near the key action, by a defender who had a better one."""
     rated, stride = view.timeline.rated, view.league.stride
     frames = slice(max(key.start - HORIZON // 2, view.episode.start), min(key.end, view.episode.end) + 1)
-    advantage, places = rated.advantage[frames, view.defenders], view.match.positions[:, view.defenders]
-    later = places[np.minimum(np.arange(frames.start, frames.stop) + HORIZON, len(places) - 1)]
+    if view.trust is not Trust.FULL:
+        return None
+    advantage, places = rated.advantage[frames, view.defenders], view.match.positions
+    later = places.take(np.arange(frames.start, frames.stop) + HORIZON, axis=0, mode="clip")[
+        :, view.defenders
+    ]
     missed = rated.alternative[frames, view.defenders] - later
     is_near = view.match.ball_gaps[key.end, view.defenders] <= NEAR_THE_ACTION * stride
     poor = (
         (advantage <= POOR_MOVEMENT) & is_near & (norm(missed) >= 2 * stride) & (norm(missed) <= 10 * stride)
     )
-    if view.trust is not Trust.FULL or not poor.any():
+    if not poor.any():
         return None
     row, column = np.unravel_index(np.where(poor, advantage, np.inf).argmin(), poor.shape)
     frame, players = frames.start + int(row), {"player": int(view.defenders[column])}
-    here, other = places[frame, column], 1 - view.team
+    here, other = places[frame, players["player"]], 1 - view.team
     turn = np.array([attack_sign(other), -np.sign(here[1])])
     moved, to_ball = later[row, column] - here, view.match.ball[frame] - here
     way, metres = _heading(moved * turn)

@@ -48,7 +48,7 @@ class Found:
 
 def look_for(analysis: Analysis, texts: Sequence[str]) -> tuple[Seen, ...]:
     """The per-log work: the sightings of these plays alone."""
-    return sightings_in(analysis.with_playbook(playbook_of(texts)))
+    return sightings_in(replace(analysis, playbook=playbook_of(texts)))
 
 
 def discover(

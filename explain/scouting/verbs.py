@@ -212,7 +212,7 @@ def _from_situation(batch: Batch, asked: str, situation: str | None, zone: str |
 
 
 def _from_moment(batch: Batch, asked: str, log: Log, at: str | float, period: int | None) -> Prediction:
-    [analysis] = analyse([log], batch.options)
+    analysis = analyse(log, batch.options)
     episode, record = (
         selection.one_at(analysis, analysis.timeline.episodes, at, period),
         record_game(analysis),

@@ -114,7 +114,7 @@ def describe(scene: Inputs, pairs: Pairs) -> Tensor:
     race = _race_for_ball(dx, dy, ball_vx, ball_vy, scene.sprint[..., None, None], pairs)
     others = _among_others(scene, pairs, x, y, to_ball)
     option = [x, y.abs(), ball_x, scene.keeper, others[0], others[-3], *_as_option(scene, pairs, to_ball)]
-    figures = torch.stack([*own, *ball, *lately, *race, *others[1:], *option], dim=-1)
+    figures = torch.stack([*own, *ball, *lately, *race, *others[1:], *option], dim=2).transpose(2, 3)
     return torch.cat([constants, balance, figures], dim=-1)
 
 

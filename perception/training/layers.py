@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from perception.scene import HALF_WIDTH
 from perception.training.geometry import Inputs, Pairs
@@ -120,10 +121,17 @@ class EpisodeAttention(nn.Module):
 
         Last comes `(batch, team, time, feature)`, all that it attended to, which begins with `earlier`.
         """
-        as_mate, as_opponent = self.views(players).chunk(2, dim=-1)
-        scores = member * as_mate[:, :, None, :, 0] + (1 - member) * as_opponent[:, :, None, :, 0]
+        # The views are linear, so the players are weighed first, and only their sum is looked at.
+        views, offsets = self.views.weight.reshape(2, -1, self.width), self.views.bias.reshape(2, -1)
+        as_mate, as_opponent = linear(players, views[:, 0], offsets[:, 0])[:, :, None].unbind(-1)
+        scores = member * as_mate + (1 - member) * as_opponent
         weights = (scores + HIDDEN * (1 - scene.seen[:, :, None])).softmax(-1)
-        frames = (weights * member) @ as_mate[..., 1:] + (weights * (1 - member)) @ as_opponent[..., 1:]
+        mates, opponents = (
+            linear(share @ players, views[view, 1:]) + share.sum(-1, keepdim=True) * offsets[view, 1:]
+            for view, share in enumerate([weights * member, weights * (1 - member)])
+        )
+        frames = mates + opponents
+
         projected = self.project(self.norm(frames)).transpose(1, 2)
         query, past = projected.split([self.width, 2 * self.width], dim=-1)
         past = past if earlier is None else torch.cat([earlier, past], dim=2)

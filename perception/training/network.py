@@ -5,6 +5,7 @@ number of them in any order, and swapping the teams swaps its answers.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import torch
@@ -54,17 +55,21 @@ class Movement(nn.Module):
 
     def __init__(self, inputs: int, components: int) -> None:
         super().__init__()
+        self.components = components
         self.sizes = [2, 3, *(components * count for count in (1, 2, 1, 2))]
         self.output = nn.Linear(inputs, sum(self.sizes))
 
-    def forward(self, players: Tensor, lately: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, players: Tensor, lately: list[Tensor]) -> tuple[Tensor, ...]:
         """`lately` is three of the player's own recent velocities, of which the guess is partly made."""
         free, shares, weights, means, spreads, values = self.output(players).float().split(self.sizes, -1)
-        forecast = free / 3 + (shares[..., None] * lately).sum(-2) / 2
+        carried = (
+            share * velocity for share, velocity in zip(shares.split([1] * 3, -1), lately, strict=True)
+        )
+        forecast = free / 3 + reduce(torch.add, carried) / 2
         return (
             forecast,
             weights.softmax(-1),
-            forecast.detach()[..., None, :] + means.reshape(*weights.shape, 2) / 3,
+            (torch.cat([forecast.detach()] * self.components, -1) + means / 3).reshape(*weights.shape, 2),
             0.01 + 0.15 * spreads.clamp(max=2).exp(),
             values.reshape(*weights.shape, 2) / 10,
         )
@@ -82,10 +87,11 @@ class Tagger(nn.Module):
         self.output = nn.Linear(width, words)
 
     def forward(self, players: Tensor, scene: Inputs, pairs: Pairs) -> Tensor:
-        coming = scene.coming * scene.side[..., None, None]
+        coming = scene.coming.flatten(3) * scene.side[..., None]
         to_ball = (scene.ball[:, :, None] - scene.place) * scene.side[..., None]
-        closing = (coming * (to_ball / (to_ball.norm(dim=-1, keepdim=True) + 1e-4))[..., None, :]).sum(-1)
-        now = self.embed(torch.cat([players, 2 * coming.flatten(3), 2 * closing, 3 * scene.facts], -1)).relu()
+        towards = to_ball / (to_ball.norm(dim=-1, keepdim=True) + 1e-4)
+        closing = coming[..., 0::2] * towards[..., :1] + coming[..., 1::2] * towards[..., 1:]
+        now = self.embed(torch.cat([players, 2 * coming, 2 * closing, 3 * scene.facts], -1)).relu()
         later = self.backwards(now.flip(1)).flip(1)
         nearby = pairs.mates * (-4 * pairs.distance).exp()
         together = nearby @ self.team(now) / (nearby.sum(-1, keepdim=True) + 0.1)
@@ -142,9 +148,7 @@ class Network(nn.Module):
         players = players + member.transpose(2, 3) @ self.context(self.dropout(teams))
         state = self.player(players).relu()
         *choices, receive_value = self.actions(state).float().split(self.sizes, -1)
-        lately = (
-            torch.stack([scene.velocity, scene.drift, 2 * scene.push], dim=3) * scene.side[..., None, None]
-        )
+        lately = [each * scene.side[..., None] for each in (scene.velocity, scene.drift, 2 * scene.push)]
         receive = self.receiver(figures[..., -OPTION_COUNT:]).float().transpose(2, 3)
         receive = receive + HIDDEN * (1 - member * scene.seen[:, :, None])
         outputs = (

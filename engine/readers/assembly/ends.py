@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, or_far, stretches
+from engine.arrays import Bools, Floats, Ints, or_far, or_zero, stretches
 from engine.errors import PlayscribeError
 from engine.league import League
 from engine.match import Player, frames_in
@@ -27,7 +27,7 @@ def end_votes(positions: Floats, team_of: Ints, league: League) -> Floats:
         last = np.maximum(np.isfinite(x).sum(axis=1, keepdims=True) - 1, 0)
         return np.take_along_axis(x, np.hstack([0 * last, last // 2, (last + 1) // 2, last]), axis=1)
 
-    leads = np.nan_to_num(line_up(1) - line_up(0))
+    leads = or_zero(line_up(1) - line_up(0))
     limit = league.scaled(10)
     lead = leads[:, 1:3].mean(axis=1) + leads[:, [0, 3]].clip(-limit, limit).mean(axis=1)
     return np.where(np.abs(lead) > league.scaled(1), np.sign(lead), 0)

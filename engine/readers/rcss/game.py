@@ -41,10 +41,12 @@ class Frames:
 
 
 def gather(
-    cycles: Ints, ball: Floats, counts: Sequence[int], who: Ints, states: Ints, places: Floats
+    cycles: Ints, ball: Floats, counts: Sequence[int] | Ints, who: Ints, states: Ints, places: Floats
 ) -> Frames:
     """From the players of all frames in a row: `counts` to a frame, each `who` being a side and a number."""
-    codes, column = np.unique(who[:, 0] * 2**32 + who[:, 1], return_inverse=True)
+    coded = who[:, 0] * 2**32 + who[:, 1]
+    codes = np.unique(coded)
+    column = np.searchsorted(codes, coded)
     check_size(0, len(codes))
     frame = np.repeat(np.arange(len(cycles)), counts)
     frames = Frames(

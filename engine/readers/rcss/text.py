@@ -1,34 +1,42 @@
 """The 2D server's text log: ULG4, ULG5 and ULG6."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from io import BytesIO
+from itertools import count, islice
 
+import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.errors import PlayscribeError
 from engine.files import Files, cut_off_note
 from engine.match import Match
-from engine.readers.rcss.game import Calls, Frames, build_match, gather
+from engine.readers.rcss.game import Calls, build_match, gather
 from engine.reading import Reading
 
-SHOW = re.compile(rb"\(show (\d{1,9}) \(\(b\) ([-+.\de]+ [-+.\de]+)")
-PLAYER = re.compile(rb"\(\(([lr] \d{1,9})\) \S+ (\w+) ([-+.\de]+ [-+.\de]+)")
+SHOW = re.compile(rb"\(show (\d{1,9}) \(\(b\) ")
+PLAYER = re.compile(rb"([lr]) (\d{1,9})\) \S+ ((?:0x)?[0-9a-fA-F]{1,8}) ")
 PLAY_MODE = re.compile(rb"\(playmode (\d{1,9}) (\w+)\)")
 TEAMS = re.compile(rb"\(team \d+ (\S+) (\S+) (\d{1,9}) (\d{1,9})(?: (\d{1,9}) \d+ (\d{1,9}) \d+)?\)")
 PARAMETER = re.compile(rb"\((half_time|extra_half_time|nr_normal_halfs) (-?\d{1,9})\)")
+FAR = 1e6  # metres
+BLANK = b"\0\r\n\t "
+TAIL = 2**16  # bytes; a crash may leave a block of zeros after the last line
+WIDEST = 80  # bytes of a player's entry, up to the end of its place
+BATCH = 400  # frames, whose text fits in the processor's cache
+
+Texts = NDArray[np.bytes_]
 
 
 @dataclass
 class Records:
-    """A log's lines, sorted by kind but with its frames not yet turned into numbers."""
+    """All that has been read so far."""
 
     calls: Calls = field(default_factory=Calls)
     cycles: list[int] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    balls: list[bytes] = field(default_factory=list)
-    players: list[list[tuple[bytes, bytes, bytes]]] = field(default_factory=list)
 
 
 def read(files: Files, _: Reading) -> Match:
@@ -40,35 +48,39 @@ def read(files: Files, _: Reading) -> Match:
         )
     if version not in (b"ULG4", b"ULG5", b"ULG6"):
         raise PlayscribeError("only versions ULG4, ULG5 and ULG6 of the 2D text log can be read")
-    records = _collect(files["log"].read())
-    return build_match(records.calls, _frames(records))
-
-
-def _collect(data: bytes) -> Records:
-    lines = data.rstrip(b"\0\r\n\t ").splitlines()
     records = Records()
-    if len(lines) > 1 and (lines[-1].count(b"(") != lines[-1].count(b")") or not lines[-1].endswith(b")")):
-        records.calls.notes.append(cut_off_note(len(lines)))
-        lines.pop()
-    for number, line in enumerate(lines, start=1):
-        if not _add(records, line.strip(), number):
-            raise PlayscribeError(f"line {number} is damaged")
-    return records
+    shows = _shows(files["log"].read(), records)
+    batches = [_read_shows(batch) for batch in iter(lambda: dict(islice(shows, BATCH)), {})]
+    ball, counts, players, places = map(np.concatenate, zip(*batches or [_read_shows({})], strict=True))
+    frames = gather(np.array(records.cycles, int), ball, counts, players[:, :2], players[:, 2], places)
+    return build_match(records.calls, frames)
 
 
-def _add(records: Records, line: bytes, number: int) -> bool:
-    """File a line under its kind. False if it cannot be read."""
-    if show := SHOW.match(line):
-        cycle = int(show[1])
-        if records.cycles and cycle <= records.cycles[-1]:
-            return cycle == records.cycles[-1]  # the clock is standing still
-        players = PLAYER.findall(line, show.end())
-        records.cycles.append(cycle)
-        records.lines.append(number)
-        records.balls.append(show[2])
-        records.players.append(players)
-        return len(players) == line.count(b"((") - 1 and line.endswith(b"))")
-    calls = records.calls
+def _shows(data: bytes, records: Records) -> Iterator[tuple[int, bytes]]:
+    """The lines that show a new cycle, with their numbers. The others go into `records`."""
+    lines = BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
+    end = len(data) - len(tail := data[-TAIL:]) + len(tail.rstrip(BLANK))
+    for number, written in enumerate(lines, start=1):
+        line = written.strip(BLANK)
+        is_last = lines.tell() >= end
+        if (
+            is_last
+            and number > 1
+            and line
+            and (line.count(b"(") != line.count(b")") or not line.endswith(b")"))
+        ):
+            records.calls.notes.append(cut_off_note(number))
+        elif not (show := SHOW.match(line)):
+            _add_call(records.calls, line, number)
+        elif not records.cycles or int(show[1]) > records.cycles[-1]:
+            records.cycles.append(int(show[1]))
+            _refuse([number] * (not line.endswith(b"))")))
+            yield number, line
+        elif int(show[1]) < records.cycles[-1]:  # the clock may stand still, but not go back
+            _refuse([number])
+
+
+def _add_call(calls: Calls, line: bytes, number: int) -> None:
     if mode := PLAY_MODE.match(line):
         calls.modes.append((int(mode[1]), mode[2].decode()))
     elif teams := TEAMS.match(line):
@@ -77,30 +89,72 @@ def _add(records: Records, line: bytes, number: int) -> bool:
         calls.shoot_out = (int(teams[5]), int(teams[6])) if teams[5] else None
     elif line.startswith(b"(server_param"):
         calls.parameters = {name.decode(): int(value) for name, value in PARAMETER.findall(line)}
-    else:
-        return not line.startswith((b"(show", b"(playmode", b"(team "))
-    return True
+    elif line.startswith((b"(show", b"(playmode", b"(team ")):
+        _refuse([number])
 
 
-def _frames(records: Records) -> Frames:
-    entries = [entry for frame in records.players for entry in frame]
-    names, flags, places = ([entry[part] for entry in entries] for part in range(3))
-    counts = [len(players) for players in records.players]
-    lines = np.repeat(records.lines, counts)
-    codes = {name: int(name[2:]) * 2 + name.startswith(b"r") for name in set(names)}
-    who = np.stack(divmod(np.array([codes[name] for name in names], int), 2)[::-1], axis=1)
-    bits = {flag: int(flag, 16) for flag in set(flags) if re.fullmatch(rb"(0x)?[0-9a-fA-F]{1,8}", flag)}
-    states = np.array([bits.get(flag, -1) for flag in flags], int)
-    if (states < 0).any():
-        raise PlayscribeError(f"line {lines[states.argmin()]} is damaged")
-    ball = _places(records.balls, np.array(records.lines))
-    return gather(np.array(records.cycles, int), ball, counts, who, states, _places(places, lines))
+def _refuse(damaged: Ints | list[int]) -> None:
+    if len(damaged):
+        raise PlayscribeError(f"line {damaged[0]} is damaged")
 
 
-def _places(pairs: Sequence[bytes], lines: Ints) -> Floats:
+def _read_shows(shows: dict[int, bytes]) -> tuple[Floats, Ints, Ints, Floats]:
+    """The ball's places, how many players each frame has, and for each the side, number, state and place.
+
+    An entry is `((b) x y ...` for the ball, which comes first, and `((l 1) type state x y ...` for a player.
+    """
+    text = b"".join([*shows.values(), b" " * 2 * WIDEST])
+    opens = np.frombuffer(text, np.uint8) == ord("(")
+    starts = np.flatnonzero(opens[:-1] & opens[1:]) + 2
+    frame = np.searchsorted(np.cumsum([len(line) for line in shows.values()]), starts, "right")
+    lines, is_ball = np.array(list(shows), int)[frame], np.diff(frame, prepend=-1) > 0
+
+    from_each_byte = np.ndarray(len(text) - WIDEST, f"S{WIDEST}", text, strides=[1])
+    entries, word_ends = from_each_byte[starts], [np.zeros(len(starts), int)]
+    for _ in range(6):
+        word_ends.append(np.strings.find(entries, b" ", word_ends[-1]) + 1)
+    first, stop = np.where(is_ball, word_ends[1], word_ends[4]), np.where(is_ball, word_ends[3], word_ends[6])
+    _refuse(lines[stop <= first])
+
+    middle = np.where(is_ball, word_ends[2], word_ends[5])
+    places = _places(_cut(from_each_byte[starts + first], stop - first), middle - first, stop - first, lines)
+    players = _players(_cut(entries, first)[~is_ball], lines[~is_ball])
+    return places[is_ball], np.bincount(frame) - 1, players, places[~is_ball]
+
+
+def _cut(texts: Texts, lengths: Ints) -> Texts:
+    width = int(lengths.max(initial=1))
+    kept = (
+        texts.astype(f"S{width}").view(np.uint8).reshape(-1, width)
+        * np.tri(width + 1, width, -1, np.uint8)[lengths]
+    )
+    return kept.view(f"S{width}")[:, 0]
+
+
+def _players(heads: Texts, lines: Ints) -> Ints:
+    """A log has few different beginnings of an entry, so each is parsed once."""
+    listed = heads.tolist()
+    rows = dict(zip(dict.fromkeys(listed), count()))
+    parsed = (PLAYER.fullmatch(head) for head in rows)
+    table = [(p[1] == b"r", int(p[2]), int(p[3], 16)) if p else (-1, -1, -1) for p in parsed]
+    players: Ints = np.array(table, int).reshape(-1, 3)[np.fromiter(map(rows.__getitem__, listed), int)]
+    _refuse(lines[players[:, 0] < 0])
+    return players
+
+
+def _places(pairs: Texts, middles: Ints, ends: Ints, lines: Ints) -> Floats:
+    """With commas after x and y they are JSON, whose parser is four times as quick as numpy's."""
+    letters, rows = pairs.view(np.uint8).reshape(len(pairs), pairs.itemsize), np.arange(len(pairs))
+    letters[rows, middles - 1] = letters[rows, ends - 1] = ord(",")
+    if (places := _numbers(letters.tobytes(), len(pairs))) is None:
+        damaged = next(line for pair, line in zip(pairs, lines, strict=True) if _numbers(pair, 1) is None)
+        raise PlayscribeError(f"line {damaged} is damaged")
+    return places
+
+
+def _numbers(text: bytes, pairs: int) -> Floats | None:
     try:
-        return np.loadtxt(pairs, np.float32, ndmin=2) if pairs else np.empty((0, 2), np.float32)
+        numbers = msgspec.json.decode(b"[%b0]" % text.replace(b"\0", b" "), type=list[float])
+        return np.fromiter(numbers, float)[:-1].reshape(pairs, 2).clip(-FAR, FAR).astype(np.float32)
     except ValueError:
-        number = re.compile(rb"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: |$)){2}")
-        line = next(line for pair, line in zip(pairs, lines, strict=True) if not number.fullmatch(pair))
-        raise PlayscribeError(f"line {line} is damaged") from None
+        return None
