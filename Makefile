@@ -23,10 +23,10 @@ lint: .venv/development
 	$(BIOME) ci --error-on-warnings
 
 model: .venv/development
-	$(BIN)/python -m benchmarks.recipe $(DATA)
+	$(BIN)/python -m benchmarks.recipe $(abspath $(DATA))
 
 $(MEASUREMENTS): .venv/development
-	$(BIN)/python -m benchmarks.$@ $(DATA)
+	$(BIN)/python -m benchmarks.$@ $(abspath $(DATA))
 
 reference: .venv/runtime
 	$(BIN)/playscribe words --markdown > docs/reference.md

@@ -194,7 +194,7 @@ def scout(
     """What a team does, what it does that is in no playbook, and where to hurt it."""
     from explain.batch import Batch
     from explain.paging import check_page, with_page
-    from explain.scouting.verbs import scout_team
+    from explain.scouting.verbs.scout import scout_team
 
     check_page(html)
     return with_page(scout_team(Batch(logs, options, scheduler), team), html)
@@ -211,7 +211,7 @@ def discover(
 ) -> Discovery:
     """A team's recurring plays that the playbook lacks, or one episode as a play. `into` stores them."""
     from explain.batch import Batch
-    from explain.scouting.verbs import discover_plays
+    from explain.scouting.verbs.discover import discover_plays
 
     return discover_plays(Batch(logs, options, scheduler), team, into, season, episode)
 
@@ -225,7 +225,7 @@ def compare(
     **options: Unpack[Options],
 ) -> Comparison:
     """What differs beyond noise. By default the second set has the first's logs, or the first's team."""
-    from explain.scouting.verbs import compare_teams
+    from explain.scouting.verbs.compare import compare_teams
 
     return compare_teams(logs, team, with_logs, with_team, scheduler, options)
 
@@ -243,7 +243,7 @@ def predict(
 ) -> Prediction:
     """The plays that a team may run next: in a `situation` and `zone`, or `at` a time in `moment`."""
     from explain.batch import Batch
-    from explain.scouting.verbs import predict_next
+    from explain.scouting.verbs.predict import predict_next
 
     return predict_next(Batch(logs, options, scheduler), team, situation, zone, moment, at, period)
 
@@ -252,12 +252,12 @@ class Store:
     """The folder that `discover` stores plays in. Each method returns the plays that it changed."""
 
     def __init__(self, folder: Source) -> None:
-        from explain.scouting.storing import change_store
+        from explain.scouting.verbs.store import change_store, list_store
 
-        self._change = partial(change_store, folder)
+        self._change, self._list = partial(change_store, folder), partial(list_store, folder)
 
     def list(self) -> StoreListing:
-        return self._change("list", ())
+        return self._list()
 
     def accept(self, *plays: str) -> StoreListing:
         return self._change("accept", plays)
@@ -411,7 +411,7 @@ def try_play(
 
 def onnx(output: Source, model: Source | None = None) -> None:
     """Write the network as one ONNX file that takes plain positions, a tick at a time."""
-    from explain.simulating.verbs import write_onnx
+    from explain.learning import write_onnx
 
     write_onnx(output, model)
 

@@ -82,4 +82,4 @@ def fit_trees(games, model):
     for name, tree in trees.items():
         _, features, answers = zip(*(example for example in gathered if example[0] == name), strict=True)
         tree.fit(np.concatenate(features), np.concatenate(answers))
-    return Trees(model.onnx, {}, plain_chain(model.words), model.words, model.card, trees)
+    return Trees(model.onnx, model.live_onnx, {}, plain_chain(model.words), model.words, model.card, trees)

@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import lzma
 import os
+import re
 import shutil
 import zipfile
 import zlib
@@ -106,6 +107,11 @@ class Files:
         return self.roles[role][0]
 
 
+def stem_of(name: str) -> str:
+    """Without the endings that say what kind of file it is. Other dots belong to the name."""
+    return re.sub(r"(?i)(?<=.)(\.tracking)?(\.[a-z][a-z0-9]{1,6})?(\.(gz|xz|bz2))?$", "", name, count=1)
+
+
 def read_bytes(path: Path) -> bytes:
     """A file's content, unpacked if it is gzip, xz or bzip2."""
     return LogFile(path).read()
@@ -113,9 +119,13 @@ def read_bytes(path: Path) -> bytes:
 
 def write_whole(path: Path, content: bytes, check: Callable[[], None] = lambda: None) -> None:
     """The file has all of the new content or all of the old, whatever happens. `check` may still refuse."""
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
+    path = path.resolve()  # a link stays a link
+    unfinished = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.part")
     try:
-        unfinished.write_bytes(content)
+        with unfinished.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(path, unfinished)
         check()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -14,16 +15,18 @@ from engine.vocabulary import ActionKind, Opening, Outcome
 
 RATE = 10  # frames a second
 UNIDENTIFIED = "?"
-EDITION = re.compile(r"[-_ ]?(19|20)?\d\d$")  # as in HELIOS2018
+NOBODY = -1  # in place of a player's index
+Side = TypeVar("Side", bound=int | Ints)
+EDITION = re.compile(r"[-_ ]?(19|20)\d\d$")  # as in HELIOS2018, but not Ajax U19
 
 
 def frames_in(seconds: float) -> int:
     return round(seconds * RATE)
 
 
-def attack_sign(team: int) -> int:
+def attack_sign(team: Side) -> Side:
     """Multiply a place by this to see the pitch as `team` does: attacking +x, with +y on its left."""
-    return 1 - 2 * team
+    return cast(Side, 1 - 2 * team)
 
 
 class Contact(IntEnum):

@@ -24,6 +24,10 @@ class Opening(StrEnum):
         return self not in (Opening.TURNOVER, Opening.OPEN_PLAY)
 
 
+# Those that a play can be for.
+SITUATIONS = tuple(opening for opening in Opening if opening is not Opening.TURNOVER)
+
+
 class Outcome(StrEnum):
     """How an episode ended."""
 

@@ -48,7 +48,7 @@ def format_files(paths: Sequence[Source], write: bool) -> Formatted:
     changed = {file: new for (file, old), new in zip(texts.items(), formatted, strict=True) if new != old}
     for file, text in changed.items() if write else ():
         with naming(file):
-            write_whole(file.resolve(), text.encode())
+            write_whole(file, text.encode())
     return Formatted(tuple(map(str, texts)), tuple(map(str, changed)), write)
 
 

@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 from rich.console import Group, RenderableType
 
-from explain.terminal import Result, line, table
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+from explain.terminal import Result, line, many, table
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Checked(Result):
 
     def __rich__(self) -> RenderableType:
         if not self.mistakes:
-            return line(f"No mistakes: {_many(len(self.plays), 'play')} in {_many(len(self.files), 'file')}.")
+            return line(f"No mistakes: {many(len(self.plays), 'play')} in {many(len(self.files), 'file')}.")
         shown = (row for mistake in self.mistakes for row in mistake.shown.split("\n"))
         rows = [line(row, "bold" * (not row.startswith(" "))) for row in shown]
         for row in rows:
@@ -36,7 +32,7 @@ class Checked(Result):
                 row.plain.startswith(" "),
                 "ignore",
             )  # the caret must stay in its place
-        return Group(*rows, line(f"{_many(len(self.mistakes), 'mistake')}.", "red"))
+        return Group(*rows, line(f"{many(len(self.mistakes), 'mistake')}.", "red"))
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ class Formatted(Result):
 
     def __rich__(self) -> RenderableType:
         rows = [line(f"{'Formatted' if self.written else 'Would format'} {file}") for file in self.changed]
-        return Group(*rows, line(f"{_many(len(self.files) - len(self.changed), 'file')} already in shape."))
+        return Group(*rows, line(f"{many(len(self.files) - len(self.changed), 'file')} already in shape."))
 
 
 @dataclass(frozen=True)

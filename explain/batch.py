@@ -58,6 +58,9 @@ class Batch:
             )
 
     def analyses(self) -> Iterator[Analysis]:
+        return (analysis for _, analysis in self.games())
+
+    def games(self) -> Iterator[tuple[Log, Analysis]]:
         """One after another, in this process."""
         model, playbook = open_model_and_playbook(self.options)
         held: dict[int, Analysis] = {}
@@ -78,7 +81,7 @@ class Batch:
             self.notes += [
                 f"{analysis.log}: {note}" if len(self.logs) > 1 else note for note in analysis.notes
             ]
-            yield analysis
+            yield log, analysis
 
     def results(
         self,
@@ -92,7 +95,7 @@ class Batch:
         versions = [
             code_version(package) for package in ("engine", "perception", "grammar", "playbook", "explain")
         ]
-        common = digest([versions, model.version, repr(playbook.plays), work.__name__, arguments])
+        common = digest([versions, model.version, repr(playbook.plays), work.__name__, repr(arguments)])
         logs = self.logs if logs is None else logs
         keys = [self._key(log, common) for log in logs]
         is_known = [key is not None and look_up(kind, key) is not None for key in keys]

@@ -10,6 +10,7 @@ import polars as pl
 from engine.arrays import Ints
 from engine.errors import PlayscribeError, inert
 from engine.files import LogFile, naming, write_whole
+from engine.readers.sheets import written_columns
 from explain.analysis import Analysis
 
 SUFFIXES = (".parquet", ".csv")
@@ -21,18 +22,12 @@ def check_output(path: Path) -> None:
     with naming(path):
         if path.suffix.lower() not in SUFFIXES:
             raise PlayscribeError(f"its name must end in {' or '.join(SUFFIXES)}")
-        if path.is_file() and path.stat().st_size and _columns(path)[: len(FIRST_COLUMNS)] != FIRST_COLUMNS:
+        if (
+            path.is_file()
+            and path.stat().st_size
+            and written_columns(LogFile(path))[: len(FIRST_COLUMNS)] != FIRST_COLUMNS
+        ):
             raise PlayscribeError("it exists and is not an export, so it is left as it is")
-
-
-def _columns(path: Path) -> tuple[str, ...]:
-    head = LogFile(path).head
-    try:
-        return tuple(
-            pl.read_parquet_schema(path) if head.startswith(b"PAR1") else head[:200].decode().split(",")
-        )
-    except (pl.exceptions.PolarsError, UnicodeDecodeError):
-        return ()
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:

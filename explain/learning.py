@@ -1,4 +1,4 @@
-"""What the public verbs for models do. They need the `train` extra."""
+"""What the public verbs for models do. Training and scoring need the `train` extra."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,11 +6,12 @@ from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from engine.errors import PlayscribeError, needing, unknown_team
-from engine.files import naming
+from engine.files import naming, write_whole
 from engine.match import sides_called
 from engine.vocabulary import INTENTION_WORDS
 from explain import rating_results
 from explain.options import Log, ReadingOptions, Source, distinct, for_reader, refuse_unknown
+from perception.live import STATES
 from perception.model import Model, is_model, load_model
 
 if TYPE_CHECKING:
@@ -85,3 +86,13 @@ def _games(logs: Sequence[Log], team: str | None, options: ReadingOptions, words
     if not theirs:
         raise unknown_team(team, (name for game in games for name in game.match.teams))
     return theirs
+
+
+def write_onnx(output: Source, model: Source | None) -> None:
+    path, network = Path(output), load_model(model).live_onnx
+    with naming(path):
+        if path.suffix.lower() != ".onnx":
+            raise PlayscribeError("name an .onnx file")
+        if path.is_file() and path.stat().st_size and STATES[-1].encode() not in path.read_bytes():
+            raise PlayscribeError("it exists and is another network, so it is left as it is")
+        write_whole(path, network)

@@ -31,4 +31,6 @@ def with_page(result: Paged, output: Source | None) -> Paged:
 
 
 def later(view: str, *arguments: object) -> Callable[[], str]:
-    return lambda: getattr(import_module("explain.pages.report"), view)(*arguments)
+    """`view` is a function's full name within this package."""
+    module, _, name = view.rpartition(".")
+    return lambda: getattr(import_module(f"explain.{module}"), name)(*arguments)

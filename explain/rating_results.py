@@ -115,9 +115,6 @@ class Moment(Result):
     players: tuple[PlayerOutlook, ...]
     regions: list[list[int]]  # an index into `players` for each cell; rows run from -y and columns from -x
 
-    def _repr_html_(self) -> str:
-        return self._view("picture", "") + super()._repr_html_()
-
     def __rich__(self) -> RenderableType:
         def going(player: PlayerOutlook, to: Movement) -> str:
             return f"{to.x - player.x:+z.0f}, {to.y - player.y:+z.0f} m"

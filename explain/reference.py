@@ -6,9 +6,9 @@ from pathlib import Path
 from engine.league import LEAGUES
 from engine.sentences import RELATIONS, Direction, Ending, Event, Landmark, Measure, Phrase, Somebody, State
 from engine.situation.lineups import FORMATION_NAMES, POSITIONS
-from engine.vocabulary import INTENTIONS, Phase
+from engine.vocabulary import INTENTIONS, SITUATIONS, Phase
 from explain.authoring_results import Entry, Section
-from grammar.composition import FAMILIES, SITUATIONS
+from grammar.composition import FAMILIES
 from grammar.definitions import DEFINITIONS
 from grammar.extensions import extensions
 from grammar.plays import Playbook

@@ -157,9 +157,6 @@ class Episode(Result):
     def __rich__(self) -> RenderableType:
         return Group(*layout.episode_parts(self, layout.Extras()))
 
-    def _repr_html_(self) -> str:
-        return self._view("picture", "") + super()._repr_html_()
-
 
 @dataclass(frozen=True)
 class Explanation(Result):

@@ -38,10 +38,12 @@ def tell(analysis: Analysis, request: selection.Request) -> results.Explanation:
         momentum=tuple(tuple(round(float(part.max(initial=0)), 2) for part in team) for team in parts),
         notes=analysis.notes,
         episodes=tuple(
-            teller.episode(each).showing(picture=later("episode_image", analysis, each)) for each in episodes
+            teller.episode(each).showing(picture=later("pictures.notebook.episode_image", analysis, each))
+            for each in episodes
         ),
     )
     featured = [] if request.everything else episodes
     return told.showing(
-        page=later("report_page", reporter, told, featured), picture=later("threat_image", analysis)
+        page=later("pages.report.report_page", reporter, told, featured),
+        picture=later("pictures.notebook.threat_image", analysis),
     )

@@ -34,7 +34,7 @@ class Result:
         )
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(str(self))}</pre>'
+        return f'{self._view("picture", "")}<pre style="white-space: pre-wrap">{escape(str(self))}</pre>'
 
     def showing(self, **views: Callable[[], str]) -> Self:
         """With ways to make its pictures, which need the log and so are no part of its data."""
@@ -61,6 +61,10 @@ def framed(page: str) -> str:
     """A whole page in a notebook's cell, where it can neither reach the notebook nor restyle it."""
     style = "width: 100%; height: 46em; border: 0"
     return f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
+
+
+def many(count: int, noun: str) -> str:
+    return f"{count} {noun}{('es' if noun.endswith('s') else 's') * (count != 1)}"
 
 
 def line(text: str, style: str = "") -> Text:

@@ -75,7 +75,7 @@ def look_at(log: Log | None, at: str | float, period: int | None, options: Optio
     episode = selection.one_at(analysis, analysis.timeline.episodes, at, period)
     frame = selection.frame_at(analysis, episode, at)
     return describe_moment(analysis, episode, parse_clock(at)).showing(
-        picture=later("moment_image", analysis, frame)
+        picture=later("pictures.notebook.moment_image", analysis, frame)
     )
 
 

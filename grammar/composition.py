@@ -8,7 +8,7 @@ from math import prod
 
 from engine.errors import did_you_mean
 from engine.sentences import Ending
-from engine.vocabulary import Opening
+from engine.vocabulary import SITUATIONS, Opening
 from grammar.clauses import OURS, THEIRS, Clause, Role, Timed, Timing
 from grammar.definitions import note_repeats
 from grammar.expansion import Expansion
@@ -24,7 +24,6 @@ MAX_ROLES = 11  # of each team
 MAX_STEPS = 32
 MAX_REPEATS = 12
 MAX_WAYS = 256  # of running a play, by its optional, alternative and repeated steps
-SITUATIONS = [opening.value for opening in Opening if opening is not Opening.TURNOVER]
 OTHER_NAMES = {
     "kick_in": "throw_in",
     "corner_kick": "corner",
@@ -120,7 +119,7 @@ class Composition:
         """Whether the play defends, if its `when` lines say so, and how it can begin."""
         sides: set[bool] = set()
         openings: list[Opening] = []
-        for line in (line.words for line in self.item.lines("when") if _names_situations(line.words)):
+        for line in (line.words for line in self.item.lines("when") if names_situations(line.words)):
             earlier = len(openings)
             for before, word in zip((None, *line), line, strict=False):
                 theirs = before is not None and before.key == "their"
@@ -144,7 +143,7 @@ class Composition:
 
     def _entry(self) -> Iterator[Clause]:
         for line in self.item.lines("when"):
-            if _names_situations(line.words):
+            if names_situations(line.words):
                 continue
             keys = keyed(line.words)
             ends = {keys[0], keys[-1]} & {*SITUATIONS}
@@ -270,7 +269,7 @@ class Composition:
         return PLACEHOLDER.sub(lambda found: f"{{{roles.get(key_of(found[1]))}}}", text.text.strip())
 
 
-def _names_situations(line: Sentence) -> bool:
+def names_situations(line: Sentence) -> bool:
     """Whether it is single words joined by `or`, and so not a sentence."""
     keys = [key for key in keyed(line) if key not in ("our", "their")]
     return len(keys) % 2 == 1 and set(keys[1::2]) <= {"or"}

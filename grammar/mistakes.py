@@ -61,6 +61,10 @@ class Mistakes:
         if unreadable:
             self._unreadable.add((place.file, place.line))
 
+    def take_over(self, others: "Mistakes") -> None:
+        self._found |= others._found
+        self._unreadable |= others._unreadable
+
     @contextmanager
     def noting(self) -> Iterator[None]:
         try:

@@ -7,12 +7,12 @@ from itertools import product
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, Places, as_places, as_xy, heading_of, shortened, sigmoid
-from engine.match import RATE, attack_sign, frames_in
+from engine.match import NOBODY, RATE, attack_sign, frames_in
 from engine.simulation import referee, skills
 from engine.simulation.game import Film
 from engine.simulation.starts import homes_of
 from engine.simulation.style import Style
-from engine.simulation.world import NO_KICK, NOBODY, Call, Orders, World
+from engine.simulation.world import NO_KICK, Call, Orders, World
 from engine.vocabulary import BALL_ACTIONS, DIRECTIONS
 from perception.live import Answer, Glance, Watcher
 from perception.model import Model
@@ -63,7 +63,7 @@ class Mind:
     def watch(self, world: World, places: Places, ball: Places) -> Answer:
         """This tick, of which only those places are seen."""
         taken = (world.restarted != Call.PLAY_ON) & (world.restarted != Call.DROP_BALL)
-        self._answer = self.look(places, ball, world.live, taken * (1 - 2 * world.called_for))
+        self._answer = self.look(places, ball, world.live, taken * attack_sign(world.called_for))
         self._frame = world.frame
         return self._answer
 

@@ -12,14 +12,14 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, Places, as_places
 from engine.league import League
-from engine.match import Match, attack_sign
+from engine.match import NOBODY, Match, attack_sign
 from engine.sentences import Event
 from engine.situation.formations import Lineup, When
 from engine.situation.phases import PHASES
 from engine.situation.possession import AT_FEET
 from engine.situation.spans import UNKNOWN
 from engine.timeline import Timeline
-from playbook.events import NOBODY, Occurrences, find_occurrences
+from playbook.events import Occurrences, find_occurrences
 
 Table = TypeVar("Table")
 TEAMS = (0, 1)

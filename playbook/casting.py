@@ -8,10 +8,10 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import PlayscribeError
+from engine.match import NOBODY
 from grammar.clauses import Fact, Role, Timed, Timing
 from playbook.board import Board
 from playbook.credit import SIGHTING, credit
-from playbook.events import NOBODY
 from playbook.graph import Node, StepGraph
 from playbook.route import BATCH, FULL, REQUIRED_WEIGHT, STARTS, TEAM, Check, Route, points, weighted
 from playbook.thinning import thin

@@ -7,7 +7,7 @@ from math import ceil, floor, log
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, sigmoid
-from engine.match import RATE, frames_in
+from engine.match import NOBODY, RATE, frames_in
 from grammar.clauses import (
     AllOf,
     Amount,
@@ -20,7 +20,6 @@ from grammar.clauses import (
     Timing,
     free_roles,
 )
-from playbook.events import NOBODY
 from playbook.geometry import Moments
 from playbook.measuring import SOFTNESS, truth
 

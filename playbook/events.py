@@ -10,10 +10,11 @@ import numpy as np
 from engine.actions import CROSS, Action
 from engine.arrays import Bools, Ints
 from engine.episodes import Episode
+from engine.match import NOBODY
 from engine.sentences import IN_POSSESSION, Event
 from engine.vocabulary import ActionKind, Opening, Outcome
 
-EITHER, NOBODY = -1, -1  # a team, and a player
+EITHER = -1  # in place of a team
 BY_KIND = {
     ActionKind.PASS: (Event.KICKS,),
     ActionKind.SHOT: (Event.KICKS, Event.SHOOTS),

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, Places
-from engine.match import RATE
+from engine.match import RATE, attack_sign
 from engine.sentences import LINES, Direction, Landmark
 from grammar.clauses import OURS, Amount, Area, Mark, Position, Role, Spot, Zone
 from playbook.board import Board
@@ -51,7 +51,7 @@ class Moments:
 
     def sign(self, side: int) -> Floats:
         """The direction along x in which that side attacks."""
-        return (1 - 2 * (self.team ^ side)).astype(np.float32)
+        return attack_sign(self.team ^ side).astype(np.float32)
 
     def metres(self, amount: Amount, axis: int = X) -> float:
         league = self.board.league

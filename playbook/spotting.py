@@ -13,9 +13,9 @@ import numpy as np
 
 from engine.arrays import Floats, Places
 from engine.episodes import find_episodes
-from engine.match import RATE, Contact, frames_in
+from engine.match import NOBODY, RATE, Contact, frames_in
 from engine.simulation.game import Film, as_match
-from engine.simulation.world import NOBODY, Fixture, World
+from engine.simulation.world import Fixture, World
 from engine.timeline import Timeline
 from grammar.plays import Play
 from playbook.board import Board

@@ -149,6 +149,8 @@ def test_merging_widens_a_play_and_loses_neither(found, store):
         (lambda store, names: store.rename(names[0], names[1]), "already a play"),
         (lambda store, names: store.rename(names[0], "one_two"), "already a play"),
         (lambda store, names: store.rename(names[0], "../out"), "cannot name a play"),
+        (lambda store, names: store.rename(names[0], "short--corner"), "cannot name a play"),
+        (lambda store, names: store.rename(names[0], "fine", title="long " * 200), "a title has up to"),
         (lambda store, names: store.merge(names[0], names[0]), "two different plays"),
     ],
 )

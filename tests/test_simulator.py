@@ -12,12 +12,13 @@ import playscribe
 from engine.arrays import norm
 from engine.episodes import find_episodes
 from engine.league import FOOTBALL, LEAGUES, ROBOCUP_2D
+from engine.match import NOBODY
 from engine.readers import SAMPLE, read_log
 from engine.simulation.game import Game, as_match
 from engine.simulation.physics import fit_physics, usual_physics
 from engine.simulation.starts import arriving, fixture_of, under_way, usual_places
 from engine.simulation.style import usual_style
-from engine.simulation.world import NO_KICK, NOBODY, Call, Orders
+from engine.simulation.world import NO_KICK, Call, Orders
 
 
 @pytest.fixture(scope="module")

@@ -41,7 +41,8 @@ def read_labels(log: Path | None, match: Match, words: list[str]) -> Ints:
 
 def label_file(log: Path) -> Path:
     """The one that is there, or else the plain one."""
-    stem = Path(re.sub(r"\.(gz|xz|bz2)$", "", log.name)).stem
+    log = log.resolve() if log.name in ("", "..") else log
+    stem = log.name if log.is_dir() else Path(re.sub(r"\.(gz|xz|bz2)$", "", log.name)).stem
     candidates = [log.parent / f"{stem}.intentions.csv{packing}" for packing in ("", *COMPRESSORS)]
     return next((candidate for candidate in candidates if candidate.exists()), candidates[0])
 
@@ -61,7 +62,8 @@ def as_word(text: str) -> str:
 
 def add_labels(labels: Ints, data: bytes, match: Match, words: list[str]) -> Counter[str]:
     """How many rows were of no use, by the reason."""
-    columns = read_columns(data, {name: [name] for name in (*REQUIRED, "period")}, REQUIRED)
+    known = {name: [name] for name in (*REQUIRED, "period")}
+    columns = read_columns(data, known, REQUIRED, may_be_empty=True)
     for name in REQUIRED[2:]:
         columns.refuse(columns.names(name).is_null(), name, "is missing")
     starts, ends = (columns.numbers(name).to_numpy() for name in ("start", "end"))

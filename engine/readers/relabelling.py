@@ -44,7 +44,7 @@ def relabelled(
     sheet = open_sheet(old, COLUMNS.__contains__)
     places = sheet.find({name: [name] for name in COLUMNS}, REQUIRED)
     columns, lines, named = (
-        sheet.pick(places),
+        sheet.pick(places, may_be_empty=True),
         [line.decode() for line in old.splitlines()],
         players_by_name(match),
     )

@@ -11,6 +11,7 @@ import polars as pl
 
 from engine.arrays import Bools
 from engine.errors import PlayscribeError
+from engine.files import LogFile
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
@@ -128,7 +129,7 @@ class Sheet:
             raise PlayscribeError(f"the table lacks these columns: {', '.join(missing)}")
         return found
 
-    def pick(self, places: Mapping[str, int]) -> Columns:
+    def pick(self, places: Mapping[str, int], may_be_empty: bool = False) -> Columns:
         """The columns at these places, without the rows in which all of them are empty."""
         is_text = self.header_line is not None
         wanted = {**places, **({"surplus": len(self.titles)} if is_text else {})}
@@ -142,16 +143,28 @@ class Sheet:
             )
         except pl.exceptions.PolarsError as error:
             raise PlayscribeError("the table has a quotation mark that is never closed") from error
-        if rows.is_empty():
+        if rows.is_empty() and not may_be_empty:
             raise PlayscribeError("the table has no rows")
         columns = Columns(rows, "line" if is_text else "row")
         columns.refuse(columns.text("surplus").is_not_null(), "surplus", "is a cell more than the header has")
         return columns
 
 
-def read_columns(data: bytes, known: Mapping[str, Sequence[str]], required: Collection[str]) -> Columns:
+def written_columns(file: LogFile) -> tuple[str, ...]:
+    """The header of a table as playscribe writes them, to tell one of those from a user's own file."""
+    try:
+        if file.head.startswith(b"PAR1"):
+            return tuple(pl.read_parquet_schema(BytesIO(file.read())))
+        return tuple(file.head.partition(b"\n")[0].decode().strip().split(","))
+    except (pl.exceptions.PolarsError, UnicodeDecodeError):
+        return ()
+
+
+def read_columns(
+    data: bytes, known: Mapping[str, Sequence[str]], required: Collection[str], may_be_empty: bool = False
+) -> Columns:
     sheet = open_sheet(data, {choice for choices in known.values() for choice in choices}.__contains__)
-    return sheet.pick(sheet.find(known, required))
+    return sheet.pick(sheet.find(known, required), may_be_empty)
 
 
 def open_sheet(data: bytes, is_known: Callable[[str], object]) -> Sheet:

@@ -14,7 +14,8 @@ from engine.files import COMPRESSORS, LogFile, naming, write_whole
 from engine.league import ROBOCUP_2D
 from engine.match import RATE, Contact
 from engine.readers.rcss.game import CAUGHT, GOALIE, KICKED, ON_PITCH, TACKLED
-from engine.readers.tables.columns import BALL, REFEREED
+from engine.readers.sheets import written_columns
+from engine.readers.tables.columns import BALL
 from engine.readers.tables.refereed import HEADER
 from engine.simulation.game import Film
 from engine.simulation.world import Call, Fixture
@@ -31,23 +32,20 @@ def _kind(path: Path) -> str:
 def check_output(path: Path, fixture: Fixture, games: int) -> None:
     """Before the work, which takes a while."""
     with naming(path):
-        is_2d = fixture.league.name == ROBOCUP_2D.name and all(each.id.isdigit() for each in fixture.players)
+        if _kind(path) not in (".csv", ".parquet", ".rcg"):
+            raise PlayscribeError("its name must end in .csv, .parquet or .rcg")
+        is_2d = fixture.league == ROBOCUP_2D and all(each.id.isdigit() for each in fixture.players)
         if _kind(path) == ".rcg" and not (is_2d and games == 1):
-            raise PlayscribeError("an .rcg file holds one 2D game; name a .csv or .parquet file")
+            raise PlayscribeError(
+                "an .rcg file holds one 2D game, on the usual pitch; name a .csv or .parquet file"
+            )
         if path.exists() and not (path.is_file() and _is_replaceable(LogFile(path))):
             raise PlayscribeError("it exists and is not a simulated log, so it is left as it is")
         TemporaryFile(dir=path.parent).close()
 
 
 def _is_replaceable(file: LogFile) -> bool:
-    if file.head.startswith(b"PAR1"):
-        footer = file.read()[-(2**16) :]
-        return all(name.encode() in footer for name in REFEREED)
-    return (
-        not file.path.stat().st_size
-        or MARK.encode() in file.head
-        or file.head.startswith(",".join(HEADER).encode())
-    )
+    return not file.path.stat().st_size or MARK.encode() in file.head or written_columns(file) == HEADER
 
 
 def write_log(path: Path, fixture: Fixture, films: Sequence[Film], lead_in: int) -> None:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.arrays import Ints, Places, shortened
-from engine.match import RATE, Contact, frames_in
+from engine.match import NOBODY, RATE, Contact, frames_in
 from engine.simulation import referee
-from engine.simulation.world import NOBODY, Call, Orders, World
+from engine.simulation.world import Call, Orders, World
 
 CARRYING = 0.7  # of the top speed, with the ball
 AT_FEET = 0.5  # of the distance of control

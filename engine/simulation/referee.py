@@ -4,8 +4,8 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, Places, as_xy, heading_of
 from engine.league import League
-from engine.match import Contact, frames_in
-from engine.simulation.world import NOBODY, Call, Fixture, World
+from engine.match import NOBODY, Contact, attack_sign, frames_in
+from engine.simulation.world import Call, Fixture, World
 
 WHISTLE = frames_in(2)  # a restart cannot be taken sooner
 PATIENCE = frames_in(30)  # after which the ball is dropped
@@ -45,7 +45,7 @@ def on_pitch(world: World, places: Places, margin: float = 0.5) -> Places:
 
 def offside_line(world: World, team: int) -> Floats:
     """`(game,)` as that team sees the pitch; out of reach in a league without the law."""
-    fixture, sign = world.fixture, 1 - 2 * team
+    fixture, sign = world.fixture, attack_sign(team)
     depths = np.sort(sign * world.places[:, fixture.squads[1 - team]].real, axis=1)
     if not fixture.league.offside or depths.shape[1] < 2:
         return np.full(len(depths), fixture.league.length)
@@ -57,7 +57,7 @@ def note_kicks(world: World, games: Ints) -> None:
     """A kick ends a restart, and fixes who is offside."""
     fixture = world.fixture
     for team, squad in enumerate(fixture.squads):
-        beyond = (1 - 2 * team) * world.places[games, squad].real > offside_line(world, team)[games, None]
+        beyond = attack_sign(team) * world.places[games, squad].real > offside_line(world, team)[games, None]
         applies = (fixture.team_of[world.holder[games]] == team) & ~np.isin(world.call[games], NO_OFFSIDE)
         world.offside[games, squad] = beyond & applies[:, None]
     _play_on(world, games[~world.live[games]])
@@ -95,7 +95,7 @@ def restart_spot(league: League, call: Call, near: Places) -> Places:
 
 def _award(world: World, games: Ints, calls: Ints, teams: Ints, near: Places) -> None:
     whistle(world, games, calls, teams)
-    for game, call, sign, place in zip(games, calls, 1 - 2 * teams, near, strict=True):
+    for game, call, sign, place in zip(games, calls, attack_sign(teams), near, strict=True):
         world.ball[game] = sign * restart_spot(world.fixture.league, Call(call), sign * place)
 
 
@@ -109,7 +109,7 @@ def move_on(world: World) -> None:
     _play_on(world, dead & (world.since_call > np.where(world.call == Call.DROP_BALL, WHISTLE, PATIENCE)))
     if len(games := np.flatnonzero(world.call >= Call.GOAL)):
         league, team, call = world.fixture.league, 1 - world.called_for[games], world.call[games]
-        in_box = league.in_box(as_xy((1 - 2 * team) * world.ball[games]))
+        in_box = league.in_box(as_xy(attack_sign(team) * world.ball[games]))
         cases = [call == Call.GOAL, (call == Call.FOUL_CHARGE) & in_box]
         restart = np.select(cases, [Call.KICK_OFF, Call.PENALTY_KICK], Call.FREE_KICK)
         _award(world, games, restart, team, world.ball[games])
@@ -130,7 +130,7 @@ def allowed_at(fixture: Fixture, call: Ints, team: Ints, ball: Places, taker: In
     box_edge = league.length / 2 - league.box_depth - league.reach
     limit = np.where((call == Call.GOAL_KICK) & defends, box_edge, limit)
     places = places - signs * np.maximum(signs * places.real - limit, 0)
-    way = 1 - 2 * team
+    way = attack_sign(team)
     waits = (call == Call.PENALTY_KICK) & ~takes & ~fixture.keepers
     places = places - waits * way * np.maximum(way * places.real - box_edge, 0)
     away, room = places - ball, league.scaled(DISTANCE)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints, Places, as_xy, heading_of, shortened
-from engine.match import RATE
+from engine.match import NOBODY, RATE, attack_sign
 from engine.simulation.referee import DISTANCE, lawful, offside_line, on_pitch, takers
-from engine.simulation.world import NOBODY, Call, Fixture, World
+from engine.simulation.world import Call, Fixture, World
 
 AHEAD = np.array([*range(1, 12), 13, 15, 18, 21, 25, 30, 40, 60])  # frames at which a ball may be met
 ON_ARRIVAL = 0.65  # of a firm pass, the speed that one should have left
@@ -98,7 +98,7 @@ def best_shot(world: World, games: Ints, team: int) -> tuple[Places, Floats]:
     """The kick, and by how many metres it beats the defence. Out of range, it beats nobody."""
     fixture, ball, rivals = world.fixture, world.ball[games], world.fixture.squads[1 - team]
     league, hardest = fixture.league, fixture.physics.hardest_kick
-    ways = (1 - 2 * team) * league.length / 2 + 1j * POSTS * league.goal_width - ball[:, None]
+    ways = attack_sign(team) * league.length / 2 + 1j * POSTS * league.goal_width - ball[:, None]
     kicks, metres = heading_of(ways) * hardest, np.abs(ways)
     room = room_for(
         fixture, ball, kicks, metres, world.places[games, rivals], world.velocities[games, rivals]
@@ -166,7 +166,7 @@ def _defend_restart(world: World, team: int, places: Places) -> Places:
 
 def line_up(world: World, team: int, places: Places) -> Places:
     """`(game, player)` runs to those places for a restart, as far as the laws allow, and to the ball."""
-    fixture, sign = world.fixture, 1 - 2 * team
+    fixture, sign = world.fixture, attack_sign(team)
     # For a kick-off the team closes up into its own half, and keeps its shape.
     depth, half = sign * places.real + fixture.league.length / 2, fixture.league.length / 2
     squeeze = np.minimum(half / depth[:, fixture.squads[team]].max(axis=1), 1)

@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.arrays import Places, shortened
 from engine.league import League
-from engine.match import RATE, Player
+from engine.match import NOBODY, RATE, Player, attack_sign
 from engine.simulation import referee
 from engine.simulation.game import Film
 from engine.simulation.style import Style
-from engine.simulation.world import NOBODY, Call, Fixture, World
+from engine.simulation.world import Call, Fixture, World
 
 LEAD_IN = RATE  # frames
 
@@ -48,10 +48,9 @@ def at_restart(
     games = len(ball)
     holder, last, calls, teams = (np.full(games, value) for value in (NOBODY, 0, call, team))
     world = World(fixture, rng, places + 0j, 0j * places, ball + 0j, 0j * ball, holder, last, calls, teams)
-    if call is not Call.DROP_BALL:
-        world.holder = referee.takers(world)
-        world.last = world.holder.copy()
-        world.places[world.games, world.holder] = ball - (1 - 2 * team) * fixture.control / 2
+    world.holder = referee.takers(world)
+    world.last = world.holder.copy()
+    world.places[world.games, world.holder] = ball - attack_sign(team) * fixture.control / 2
     world.places = referee.lawful(world, world.places)
     return world
 

@@ -10,11 +10,10 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, Places
 from engine.league import League
-from engine.match import Player, attack_sign
+from engine.match import NOBODY, Player, attack_sign
 from engine.simulation.physics import Physics
 from engine.vocabulary import Opening
 
-NOBODY = -1
 NO_KICK = complex(np.nan, np.nan)
 
 

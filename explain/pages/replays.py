@@ -28,7 +28,7 @@ def stage(match: Match) -> PitchView:
         marker = view.player(
             player.team,
             0j,
-            short_name(player.id) * player.identified,
+            short_name(player.id),
             "unseen",
             data_player=index,
             data_name=name,

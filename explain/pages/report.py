@@ -1,4 +1,4 @@
-"""The report of one log, and the pictures that its results show in a notebook."""
+"""The report of one log."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,8 @@ from explain.pages.assembly import packed, render
 from explain.pages.replays import Data, replay, stage
 from explain.pictures import scenes
 from explain.pictures.pitch import PitchView
-from explain.pictures.verbs import moment_canvas
+from explain.prose.plan import plan_episode
+from explain.prose.viewpoint import Angle, Viewpoint
 from explain.reporting import Reporter
 from perception.outlook import CELLS, outlooks
 from perception.scene import build_scene
@@ -76,8 +77,10 @@ def _data(analysis: Analysis, episode: Episode, public: results.Episode, options
         }
         return {"text": each.text, "label": getattr(each, "label", None), **moment}
 
+    leading = plan_episode(Viewpoint(analysis, episode, Angle())).play
+
     def prominence(each: Sighting) -> tuple[float, ...]:
-        is_led_with = analysis.plays[each.play].title.casefold() in public.sentences[0].text.casefold()
+        is_led_with = each is leading
         return not each.broke_at, is_led_with, each.team == episode.team, each.specificity
 
     found = sorted(analysis.found[episode.id], key=prominence, reverse=True)
@@ -91,15 +94,3 @@ def _data(analysis: Analysis, episode: Episode, public: results.Episode, options
         "options": options,
         "cells": CELLS,
     }
-
-
-def episode_image(analysis: Analysis, episode: Episode) -> str:
-    return scenes.episode_picture(analysis.match, episode).picture().image
-
-
-def threat_image(analysis: Analysis) -> str:
-    return scenes.threat_picture(analysis.timeline).picture().image
-
-
-def moment_image(analysis: Analysis, frame: int) -> str:
-    return moment_canvas(analysis, frame).picture().image

@@ -5,11 +5,12 @@ from explain.pages.assembly import render
 from explain.pictures import teams
 from explain.pictures.canvas import Canvas
 from explain.pictures.diagrams import diagram_picture
-from explain.scouting.results import PlayReport, Scouting, many
+from explain.scouting.results import PlayReport, Scouting
+from explain.terminal import many
 from grammar.plays import Play, Playbook
 from perception.model import Model
 from playbook.drawing.diagram import draw_play
-from playbook.loading import playbook_of
+from playbook.loading import plays_in
 
 
 def scouting_page(report: Scouting, model: Model, playbook: Playbook) -> str:
@@ -34,7 +35,7 @@ def scouting_page(report: Scouting, model: Model, playbook: Playbook) -> str:
         network=teams.network_picture(report),
         weak_spots=teams.weak_spot_picture(report),
         groups={
-            "In no playbook": [card(seen, playbook_of([seen.text]).plays[0]) for seen in report.new_plays],
+            "In no playbook": [card(seen, plays_in([seen.text])[0]) for seen in report.new_plays],
             "With the ball": [each for each in known if not each[0].defending],
             "Without the ball": [each for each in known if each[0].defending],
         },

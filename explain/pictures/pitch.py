@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Places, as_places
 from engine.league import League
+from engine.match import UNIDENTIFIED
 from engine.simulation.referee import DISTANCE, PENALTY_SPOT
 from explain.pictures.canvas import Canvas
 
@@ -14,7 +15,9 @@ PLAYER = 14  # a marker's radius
 
 
 def short_name(label: str) -> str:
-    """What fits on a marker: a shirt number, initials, or the end of an id."""
+    """What fits on a marker: a shirt number, initials, or the end of an id. Nothing, if unidentified."""
+    if label.startswith(UNIDENTIFIED):
+        return ""
     words = label.replace("_", " ").split()
     return (
         "".join(word[0] for word in words[:3]).upper()
@@ -50,9 +53,9 @@ class PitchView(Canvas):
                 "spot", line + inward * league.scaled(PENALTY_SPOT) * self.scale + 1j * middle.imag, 2.5
             )
 
-    def of_metres(self, positions: Floats, sign: int = 1) -> Places:
-        """`(..., xy)` from the centre spot; a `sign` of -1 turns the pitch round."""
-        return np.asarray(sign * as_places(positions).conj() * self.scale + self.size / 2)
+    def of_metres(self, positions: Floats) -> Places:
+        """`(..., xy)` from the centre spot."""
+        return np.asarray(as_places(positions).conj() * self.scale + self.size / 2)
 
     def of_shares(self, place: complex) -> complex:
         return complex(place.real * self.size.real, place.imag * self.size.imag)

@@ -6,7 +6,7 @@ from engine.league import FOOTBALL, LEAGUES
 from explain.pictures.pitch import PitchView, short_name
 from explain.scouting.results import THIN, Scouting
 from explain.scouting.weak_spots import CLEAR, WORTH_TELLING
-from playbook.discovery.writing import WIDE
+from playbook.discovery.place_words import WIDE
 
 LINKS = 18  # the most that are drawn
 LANES = (0, 0.5 - WIDE / FOOTBALL.width, 0.5 + WIDE / FOOTBALL.width, 1)

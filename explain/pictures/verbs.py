@@ -12,7 +12,7 @@ from explain.options import Log, Options, Source
 from explain.pictures import scenes, teams
 from explain.pictures.canvas import Canvas, Picture, check_suffix
 from explain.pictures.diagrams import diagram_picture
-from explain.scouting.verbs import scout_team
+from explain.scouting.verbs.scout import scout_team
 from explain.simulating.sides import Side, choose_league
 from perception.outlook import look_ahead
 from playbook.drawing.diagram import draw_play
@@ -63,7 +63,7 @@ def _canvas(kind: str, logs: Sequence[Log], subject: Subject, options: Options) 
         if subject.team is None:
             raise PlayscribeError("say which team to draw, with --team")
         batch = Batch(logs, options)
-        report = scout_team(batch, subject.team)
+        report = scout_team(batch, subject.team, with_new_plays=False)
         if batch.skipped:
             raise PlayscribeError(batch.skipped[0])
         return OF_TEAM[kind](report)

@@ -4,26 +4,30 @@ import hashlib
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import numpy as np
 
 from engine.errors import PlayscribeError, printable
 from engine.match import club_of
 from engine.readers import log_name
-from explain.analysis import Analysis
+from explain.analysis import Analysis, open_model_and_playbook
 from explain.batch import Batch
 from explain.clock import format_clock
+from explain.options import Options
 from explain.scouting.games import Game
 from explain.scouting.plays import Sightings, by_play, report_play
 from explain.scouting.records import Seen, sightings_in
-from explain.scouting.results import NewPlay, many
+from explain.scouting.results import NewPlay
+from explain.terminal import many
+from grammar.naming import renamed, slug, unused_name
+from grammar.plays import Play
 from playbook.discovery.drafting import draft_episode
 from playbook.discovery.legs import Legs
 from playbook.discovery.proposing import Proposal, propose
-from playbook.discovery.writing import Writer, slug, touch_play
-from playbook.loading import load_playbook, playbook_of
-from playbook.store import HEADING, REJECTED, Store, renamed, unused_name
+from playbook.discovery.writing import Writer, touch_play
+from playbook.loading import REJECTED, WORDS, Neighbours, plays_in
+from playbook.store import Store
 
 MOST = 40  # candidates that are put to the matcher
 RECALL = 0.6  # of the instances that a play was made from, it must match so many
@@ -43,26 +47,25 @@ class Found:
     @property
     def mark(self) -> str:
         """It stays in the file's comment, so that the play is known again however a user has changed it."""
-        return hashlib.sha256(HEADING.sub("", self.text).encode()).hexdigest()[:12]
+        return hashlib.sha256(self.text[self.text.index(":\n") :].encode()).hexdigest()[:12]
 
 
-def look_for(analysis: Analysis, texts: Sequence[str]) -> tuple[Seen, ...]:
+def look_for(analysis: Analysis, plays: Sequence[Play]) -> tuple[Seen, ...]:
     """The per-log work: the sightings of these plays alone."""
-    return sightings_in(replace(analysis, playbook=playbook_of(texts)))
+    return sightings_in(replace(analysis, playbook=replace(analysis.playbook, plays=tuple(plays))))
 
 
 def discover(
-    batch: Batch, games: Sequence[Game], stored: Sequence[str] = (), marks: Container[str] = ()
+    batch: Batch, games: Sequence[Game], stored: Sequence[Play] = (), marks: Container[str] = ()
 ) -> tuple[list[Found], int]:
-    """The new plays, best first, and how many others are known. `stored` are the texts of the store's own."""
-    games = [game for game in games if game.is_studied]
+    """The new plays, best first, and how many others are known. `stored` are the store's own."""
     proposals = propose(*(Legs.joined([game.legs(own) for game in games]) for own in (True, False)))[:MOST]
     writers = [Writer(proposal.draft) for proposal in proposals]
     texts = [writer.text(f"new_{index}") for index, writer in enumerate(writers)]
-    old = [HEADING.sub(rf"\g<1>old_{number}_\g<2>", text) for number, text in enumerate(stored)]
+    plays = [*plays_in(texts), *(replace(play, name=f"old_{index}") for index, play in enumerate(stored))]
     logs = list({id(game.log): game.log for game in games}.values())
     seen = (
-        {id(log): each for log, each in batch.results(tuple[Seen, ...], look_for, [*texts, *old], logs=logs)}
+        {id(log): each for log, each in batch.results(tuple[Seen, ...], look_for, plays, logs=logs)}
         if texts
         else {}
     )
@@ -114,7 +117,7 @@ def from_episode(analysis: Analysis, game: Game, number: int) -> Found:
     legs = legs.take(slice(KICKS_TOLD) if episode.opening.is_restart else slice(-KICKS_TOLD, None))
     writer = Writer(draft_episode(legs)) if len(legs) else None
     text = writer.text("new") if writer else touch_play(analysis.board, episode)
-    own = [(game, seen) for seen in look_for(analysis, [text]) if seen.team == game.side]
+    own = [(game, seen) for seen in look_for(analysis, plays_in([text])) if seen.team == game.side]
     if all(seen.episode != number for _, seen in own):
         raise PlayscribeError(f"{analysis.log}: too little of episode {number} was seen to make a play of it")
     return Found(writer, text, own, 0)
@@ -122,20 +125,21 @@ def from_episode(analysis: Analysis, game: Game, number: int) -> Found:
 
 def marks_in(store: Store | None) -> set[str]:
     """Under any team and season: the same logs give the same marks, however they were filed."""
-    return {mark for entry in store.entries() for mark in MARK.findall(entry.text)} if store else set()
+    return {mark for entry in store.entries for mark in MARK.findall(entry.text)} if store else set()
 
 
-def stored_texts(store: Store, team: str, season: str) -> list[str]:
+def stored_plays(store: Store, team: str, season: str, options: Options) -> list[Play]:
     """Those of a season, and all that were ever rejected for the team. A mistake in one stops everything."""
-    shelf = store.shelf(team, season)
+    shelf, club = store.shelf(team, season), store.shelf(team)
     entries = [
-        each
-        for each in store.entries(store.shelf(team))
-        if each.status == REJECTED or shelf in each.path.parents
+        each for each in store.entries if (club if each.status == REJECTED else shelf) in each.path.parents
     ]
-    for entry in entries:
-        load_playbook([entry.path], library=False)
-    return [entry.text for entry in entries]
+    model, playbook = open_model_and_playbook(options)
+    given = (
+        Path(file.name) for file in playbook.files if WORDS not in Path(file.name).parents and file.has_words
+    )
+    beside = Neighbours([*store.neighbours().paths, *given], model.words).with_words()
+    return [play for entry in entries for play in beside.plays_of(entry.path, entry.text)]
 
 
 def publish(
@@ -146,7 +150,7 @@ def publish(
         report = report_play(each.own)
         stem = slug(f"{club_of(team)[:30]} {report.title}")
         stem = stem if stem[0].isalpha() else f"team_{stem}"
-        name = store.free_name(stem) if store else unused_name(stem, taken)
+        name = store.claim_name(stem) if store else unused_name(stem, taken)
         taken.add(name)
         comments = "".join(f"# {printable(comment)}\n" for comment in _provenance(each, team, season, games))
         text = comments + renamed(each.text, name)

@@ -1,8 +1,9 @@
 """One team's games among many logs."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from re import search
 
@@ -16,7 +17,7 @@ from explain.scouting.records import GameRecord, Possession, Seen, record_game
 from explain.scouting.results import Example
 from playbook.discovery.legs import Legs
 
-STUDIED = 20  # games that keep every player's place, to be searched for new plays
+STUDIED = 20  # games of a season that keep every player's place, to be searched for new plays
 UNDATED = "undated"
 
 
@@ -32,7 +33,7 @@ class Game:
     def name(self) -> str:
         return self.record.teams[self.side]
 
-    @property
+    @cached_property
     def season(self) -> str:
         in_name = search(r"(?<!\d)(19|20)\d\d$", self.name)
         dated = year_of(self.log) if isinstance(self.log, Path) else None
@@ -56,9 +57,9 @@ class Game:
 
 
 def games_of(
-    batch: Batch, team: str, look: Callable[[Log, GameRecord], None] = lambda *_: None
+    batch: Batch, team: str, look: Callable[[Log, GameRecord, Log | None], None] = lambda *_: None
 ) -> list[Game]:
-    """`look` sees every game whole, the other teams' too."""
+    """`look` sees every game whole, the other teams' too, with any log of it that it replaces."""
     games: list[Game] = []
     present: dict[str, None] = {}
     for log, record in batch.results(GameRecord, record_game):
@@ -66,12 +67,12 @@ def games_of(
         if spare is log:
             continue
         games = [game for game in games if game.log is not spare]
-        look(log, record)
+        look(log, record, spare)
         present |= dict.fromkeys(record.teams)
-        games += [Game(log, record, side) for side in sides_called(record.teams, team)]
-        # Which games are studied must not depend on their order, nor memory on their number.
-        studied = [game for game in games if game.is_studied]
-        for game in sorted(studied, key=lambda game: game.record.trace.fingerprint)[STUDIED:]:
+        games += (new := [Game(log, record, side) for side in sides_called(record.teams, team)])
+        seasons = {(record.league, game.season) for game in new}
+        alike = [game for game in games if game.is_studied and (game.record.league, game.season) in seasons]
+        for game in _in_study_order(alike)[STUDIED:]:
             legs = game.record.legs
             bare = replace(legs, places=legs.places[..., :0].copy(), squads=legs.squads[..., :0].copy())
             game.record = replace(game.record, legs=bare)
@@ -93,6 +94,17 @@ def games_of(
     if len({id(game.log) for game in games}) < len(games):
         batch.notes.append("A game in which the team is on both sides counts once for each.")
     return games
+
+
+def _in_study_order(games: Iterable[Game]) -> list[Game]:
+    """Which games are studied must not depend on their order, nor memory on their number."""
+    return sorted(games, key=lambda game: game.record.trace.fingerprint)
+
+
+def studied(games: Sequence[Game]) -> list[Game]:
+    """Those that are searched for new plays, in the order given."""
+    chosen = {id(game) for game in _in_study_order(game for game in games if game.is_studied)[:STUDIED]}
+    return [game for game in games if id(game) in chosen]
 
 
 def team_name(games: Sequence[Game]) -> str:

@@ -1,36 +1,62 @@
-"""Which play a team runs next, from what it did in like places; and the moments most like one."""
+"""Which play a team runs next, from what it did in like places."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from heapq import nsmallest
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, Places
-from engine.readers import log_name
-from explain.identity import Trace
-from explain.options import Log
+from engine.league import FOOTBALL
 from explain.scouting.games import Game
 from explain.scouting.records import GameRecord, Seen
-from explain.scouting.results import NextPlay, SimilarMoment
-from playbook.discovery.legs import AT_KICK, Legs
+from explain.scouting.results import NextPlay
+from grammar.clauses import Amount, Zone
 from playbook.geometry import length
 
 NEARBY = 12.0  # metres on a full-size pitch
+ZONE_EDGE = 2.0
 OTHER_START = 0.05  # the weight of a moment that is another kind of restart, or none
 # Moments' worth of weight for the overall frequencies, which say little of a restart.
 PRIOR, RESTART_PRIOR = 10.0, 1.5
 SCORED = 1500  # moments, evenly taken
-SIMILAR = 5
+
+Region = Callable[[Places], Floats]  # how far each place counts as being there
 
 
 def next_play(record: GameRecord, row: int, defending: bool = False) -> Seen | None:
     """The first leading play that begins in the possession, at that kick or later."""
-    legs = record.legs
-    later = (
-        s for s in record.seen if s.episode == legs.episode[row] and s.leads and s.time >= legs.time[row]
-    )
-    return next((seen for seen in later if seen.defending == defending), None)
+    episode, time = record.legs.episode[row], record.legs.time[row]
+    first = bisect_left(record.seen, episode, key=lambda seen: seen.episode)
+    within = takewhile(lambda seen: seen.episode == episode, islice(record.seen, first, None))
+    return next((s for s in within if s.leads and s.time >= time and s.defending == defending), None)
+
+
+def around(place: complex) -> Region:
+    centre = complex(place.real, abs(place.imag))
+    return lambda places: np.exp(-0.5 * (length(places - centre) / NEARBY) ** 2)
+
+
+def inside(zone: Zone) -> Region:
+    """Its areas are in shares of the pitch."""
+
+    def beyond(places: Floats, ends: tuple[Amount, Amount] | None, size: float) -> Floats:
+        low, high = ((end.figure / 100 - 0.5) * size for end in ends) if ends else (-np.inf, np.inf)
+        return np.asarray(np.maximum(np.maximum(low - places, places - high), 0))
+
+    def weigh(places: Places) -> Floats:
+        gaps = (
+            np.hypot(
+                beyond(places.real, area.x, FOOTBALL.length),
+                beyond(side * places.imag, area.y, FOOTBALL.width),
+            )
+            for area in zone
+            for side in (1, -1)
+        )
+        return np.asarray(np.exp(-0.5 * (np.minimum.reduce(list(gaps)) / ZONE_EDGE) ** 2))
+
+    return weigh
 
 
 @dataclass(frozen=True)
@@ -59,9 +85,8 @@ class Habits:
         restarts, indices, labels = (each.astype(int) for each in numbers)
         return cls(x + 1j * y, restarts, indices, labels, list(plays))
 
-    def weights(self, place: complex | None, restart: int) -> Floats:
-        folded = None if place is None else complex(place.real, abs(place.imag))
-        near = 1 if folded is None else np.exp(-0.5 * (length(self.places - folded) / NEARBY) ** 2)
+    def weights(self, region: Region | None, restart: int) -> Floats:
+        near = 1 if region is None else region(self.places)
         return np.asarray(near * np.where(self.restarts == restart, 1, OTHER_START * (restart < 0)))
 
     def odds(self, weights: Floats, known: Floats, restart: int) -> tuple[Floats, Floats]:
@@ -73,8 +98,8 @@ class Habits:
         prior = PRIOR if restart < 0 else RESTART_PRIOR
         return (nearby + prior * overall) / (nearby.sum() + prior), overall
 
-    def predict(self, place: complex | None, restart: int) -> tuple[list[NextPlay], int]:
-        weights = self.weights(place, restart)
+    def predict(self, region: Region | None, restart: int) -> tuple[list[NextPlay], int]:
+        weights = self.weights(region, restart)
         odds = zip(self.plays, *self.odds(weights, np.ones(len(weights)), restart), strict=True)
         plays = [
             NextPlay(*play, round(float(here), 3), round(float(overall), 3)) for play, here, overall in odds
@@ -87,7 +112,7 @@ class Habits:
             return None, None
         losses = []
         for row in range(0, len(self.labels), len(self.labels) // SCORED + 1):
-            weights = self.weights(complex(self.places[row]), int(self.restarts[row]))
+            weights = self.weights(around(complex(self.places[row])), int(self.restarts[row]))
             losses.append(
                 [
                     -np.log(each[self.labels[row]])
@@ -98,52 +123,3 @@ class Habits:
             )
         ours, overall = np.mean(losses, axis=0).round(3).tolist()
         return ours, overall
-
-
-@dataclass
-class Lookalikes:
-    """The kicks most like one, in other games, as the games go by."""
-
-    moment: Legs  # one row
-    own_game: Trace
-    league: str
-    found: list[SimilarMoment] = field(default_factory=list)
-
-    def look(self, log: Log, record: GameRecord) -> None:
-        legs = record.legs
-        if record.trace.is_same_game(self.own_game) or record.league != self.league or not len(legs):
-            return
-        distances = np.fmin(*(self._distances(legs, is_mirrored) for is_mirrored in (False, True)))
-        order = [row for row in np.argsort(distances).tolist() if np.isfinite(distances[row])]
-        best = list({int(legs.episode[row]): row for row in reversed(order)}.values())
-        for row in sorted(best, key=distances.__getitem__)[:SIMILAR]:
-            ended, team = record.possessions[legs.episode[row] - 1], int(legs.team[row])
-            outcome = (
-                "goal"
-                if ended.goal
-                else "shot"
-                if ended.shot
-                else "ball lost"
-                if ended.is_lost
-                else "ball kept"
-            )
-            play, answer = (
-                seen.title if (seen := next_play(record, row, each)) else None for each in (False, True)
-            )
-            when = int(legs.episode[row]), float(legs.time[row]), round(float(distances[row]), 1)
-            self.found.append(
-                SimilarMoment(
-                    log_name(log), *when, record.teams[team], record.teams[1 - team], play, answer, outcome
-                )
-            )
-        self.found = nsmallest(SIMILAR, self.found, key=lambda each: each.distance)
-
-    def _distances(self, legs: Legs, is_mirrored: bool) -> Floats:
-        """The mean of the ball's and of each player's from the nearest of the same team."""
-        ball, players = self.moment.origin[0], self.moment.places[0, AT_KICK]
-        ball, players = (ball.conjugate(), players.conjugate()) if is_mirrored else (ball, players)
-        gaps = np.fmin.reduce(length(legs.places[:, AT_KICK, :, None] - players[..., None]), axis=3)
-        apart = np.nansum(gaps, axis=(1, 2)) / np.maximum(np.isfinite(gaps).sum(axis=(1, 2)), 1)
-        return np.where(
-            legs.restart == self.moment.restart[0], (length(legs.origin - ball) + apart) / 2, np.nan
-        )

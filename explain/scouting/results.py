@@ -7,8 +7,9 @@ from pathlib import PurePath
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 
+from engine.files import stem_of
 from explain.clock import format_clock
-from explain.terminal import Result, framed, line, noted, table
+from explain.terminal import Result, framed, line, many, noted, table
 
 THIN = 10  # cases
 EXAMPLES = 3
@@ -21,7 +22,7 @@ class Example:
     time: float
 
     def __str__(self) -> str:
-        return f"{PurePath(self.log).name.partition('.')[0]} #{self.episode}"
+        return f"{stem_of(PurePath(self.log).name)} #{self.episode}"
 
 
 @dataclass(frozen=True)
@@ -106,10 +107,6 @@ def _plays(plays: Sequence[PlayReport]) -> RenderableType:
 def _section(title: str, parts: Iterable[object]) -> Iterator[RenderableType]:
     if rows := [Padding(line(str(part)), (0, 0, 0, 2), expand=False) for part in parts]:
         yield Group(line(""), line(title, "bold"), *rows)
-
-
-def many(count: int, noun: str) -> str:
-    return f"{count} {noun}{('es' if noun.endswith('s') else 's') * (count != 1)}"
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from explain.prose.phrasebook import in_sentence, phrase, with_article
 from explain.scouting.games import Game
 from explain.scouting.plays import by_play
 from explain.scouting.records import Possession
-from explain.scouting.results import Example, Finding, Link, UsualPlace, finding, many
+from explain.scouting.results import Example, Finding, Link, UsualPlace, finding
+from explain.terminal import many
 from playbook.discovery.legs import AT_KICK, KICKERS, OPENINGS, OTHERS, Kind
 
 SHORT, LONG = 10.0, 25.0  # metres on a full-size pitch

@@ -17,7 +17,7 @@ from explain.scouting.records import FINAL_THIRD
 from explain.scouting.results import Example, Finding, PlayReport, ZoneRecord, finding
 from explain.scouting.style import Possessions, called, examples, possessions
 from playbook.discovery.legs import Kind
-from playbook.discovery.writing import WIDE
+from playbook.discovery.place_words import WIDE
 
 # In standard errors. Many places are looked at, so under the second it may be chance.
 WORTH_TELLING, CLEAR = 1.0, 2.5
@@ -76,11 +76,9 @@ def _passes_by_zone(games: Sequence[Game]) -> dict[tuple[bool, int, str], list[t
 
 
 def _attacks_by_lane(games: Sequence[Game], lane: str) -> Possessions:
-    return [
-        pair
-        for pair in possessions(games, own=False)
-        if (y := pair[1].entry_y) is not None and _lane(-y) == lane
-    ]
+    """One that began in the team's third, such as a corner, came by no lane."""
+    came = (pair for pair in possessions(games, own=False) if (pair[1].start_x or 0) <= FINAL_THIRD)
+    return [pair for pair in came if (y := pair[1].entry_y) is not None and _lane(-y) == lane]
 
 
 def zone_records(games: Sequence[Game]) -> Iterator[ZoneRecord]:

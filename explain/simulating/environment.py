@@ -10,10 +10,11 @@ from pettingzoo import ParallelEnv
 
 from engine.arrays import Floats, as_places, as_xy
 from engine.errors import PlayscribeError
+from engine.match import NOBODY
 from engine.simulation.game import Game, films_of
 from engine.simulation.logs import check_output, write_log
 from engine.simulation.starts import at_kick_off
-from engine.simulation.world import NO_KICK, NOBODY, Call, Orders
+from engine.simulation.world import NO_KICK, Call, Orders
 from explain.options import Source
 from explain.simulating.sides import Side, choose_league, frames_of_game, fresh_pitch
 from perception.team import learned_teams

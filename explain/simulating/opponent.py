@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Places, as_places, as_xy, shortened
 from engine.errors import PlayscribeError
-from engine.match import RATE
+from engine.match import NOBODY, RATE
 from engine.simulation.starts import fixture_of, homes_of, usual_places
-from engine.simulation.world import NOBODY, RESTART_CALLS, Call, World
+from engine.simulation.world import RESTART_CALLS, Call, World
 from engine.vocabulary import BALL_ACTIONS, Opening
 from explain.authoring import open_playbook
 from explain.options import PlaybookOptions, Source, refuse_unknown

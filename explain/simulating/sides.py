@@ -11,14 +11,14 @@ from engine.arrays import Ints, Places, as_places, latest
 from engine.episodes import Episode
 from engine.errors import PlayscribeError
 from engine.league import LEAGUES, ROBOCUP_2D, League
-from engine.match import Match, Player, distinct, frames_in
+from engine.match import NOBODY, Match, Player, distinct, frames_in
 from engine.readers.tracks import MAX_SECONDS
 from engine.reading import make_reading
 from engine.simulation.game import Film
 from engine.simulation.physics import fit_physics
 from engine.simulation.starts import LEAD_IN, Start, fixture_of
 from engine.simulation.style import Style
-from engine.simulation.world import NOBODY, RESTART_CALLS, Call, Fixture
+from engine.simulation.world import RESTART_CALLS, Call, Fixture
 from engine.vocabulary import Opening
 from explain.clock import format_clock
 from explain.options import Source

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from engine.errors import PlayscribeError
-from engine.files import naming, write_whole
+from engine.files import naming
 from engine.simulation.game import as_match
 from engine.simulation.logs import check_output, write_log
 from engine.simulation.starts import LEAD_IN
@@ -31,8 +31,6 @@ from explain.simulating.sides import (
 from explain.simulating.trials import judge
 from explain.terminal import with_progress
 from grammar.plays import Play, Playbook
-from perception.live import STATES
-from perception.model import load_model
 from playbook.execution.script import UnexecutableError, check_league, write_script
 from playbook.loading import LIBRARY
 
@@ -224,13 +222,3 @@ def _trust(pitch: Pitch, rival: Side) -> list[str]:
     if not pitch.fixture.contested:
         return ["This is a rehearsal: nobody tackles or intercepts, and the opponents play their part."]
     return [TRUST, *[ROUGH.format(league)] * (league not in rival.model.card["at_home_in"])]
-
-
-def write_onnx(output: Source, model: Source | None) -> None:
-    path, network = Path(output), load_model(model).live_onnx
-    with naming(path):
-        if path.suffix.lower() != ".onnx":
-            raise PlayscribeError("name an .onnx file")
-        if path.is_file() and path.stat().st_size and STATES[-1].encode() not in path.read_bytes():
-            raise PlayscribeError("it exists and is another network, so it is left as it is")
-        write_whole(path, network)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.errors import PlayscribeError
-from engine.files import naming
+from engine.files import naming, stem_of
 from engine.match import club_of, frames_in
 from engine.sentences import Ending
 from engine.vocabulary import Opening
@@ -16,14 +16,14 @@ from explain.pictures.diagrams import diagram_picture
 from explain.scouting.discovering import from_episode, publish
 from explain.scouting.games import Game
 from explain.scouting.records import record_game
-from explain.scouting.results import many
 from explain.simulating.runs import run_play
 from explain.simulating.sides import Side, fresh_pitch
 from explain.simulating.trials import judge
 from explain.studio.workspace import Source, Workspace
+from explain.terminal import many
 from grammar.mistakes import MistakeError
+from grammar.naming import slug
 from grammar.plays import Play
-from playbook.discovery.writing import slug
 from playbook.drawing.diagram import draw_play
 from playbook.drawing.editing import Editor
 from playbook.matcher import find_play
@@ -95,8 +95,9 @@ def save(work: Workspace, asked: Saved) -> Data:
             f"the play has mistakes, so it was not saved: {error.mistakes[0].message}"
         ) from error
     path = work.path(asked.file or (plays[0].name if plays else "words"))
-    if not asked.file:
-        return save(work, replace(asked, file=work.name(path)))
+    for broken in work.neighbours().broken_by(path, asked.text)[:1]:
+        where = f"{Path(broken.place.file).name}, line {broken.place.line}"
+        raise PlayscribeError(f"it was not saved, as that would break {where}: {broken.message}")
     with naming(path.name):
         ending = "\r\n" if path.is_file() and b"\r\n" in path.read_bytes() else "\n"  # a text box drops it
     content = asked.text.replace("\r\n", "\n").replace("\n", ending).encode(errors="replace")
@@ -174,7 +175,7 @@ def sightings_of(work: Workspace, play: Play, most: int, shelf: str = "") -> Dat
     for log, index, each in found[:most]:
         match, where = (
             work.analysis(log).match,
-            f"{Path(work.analysis(log).log).name.partition('.')[0]} " * (len(work.logs) > 1),
+            f"{stem_of(Path(work.analysis(log).log).name)} " * (len(work.logs) > 1),
         )
         listed.append(
             {

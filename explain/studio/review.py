@@ -7,12 +7,13 @@ from engine.errors import PlayscribeError
 from explain.batch import Batch
 from explain.options import Options
 from explain.pages.replays import Data
-from explain.scouting.results import many
-from explain.scouting.storing import change_store
-from explain.scouting.verbs import discover_plays
+from explain.scouting.verbs.discover import discover_plays
+from explain.scouting.verbs.store import change_store
 from explain.studio.editor import picture_of, sightings_of
 from explain.studio.workspace import Source, Workspace
-from playbook.store import CANDIDATES, HEADING
+from explain.terminal import many
+from grammar.naming import play_names
+from playbook.store import CANDIDATES
 
 EXAMPLES = 6
 
@@ -42,7 +43,7 @@ def _card(work: Workspace, source: Source) -> Data:
             **sightings_of(work, play, EXAMPLES, source.file.partition("/")[0]),
         }
     except PlayscribeError as error:  # it can still be rejected
-        name = next((found[2] for found in HEADING.finditer(source.text)), source.file)
+        name = next(iter(play_names(source.text)), source.file)
         return {
             **vars(source),
             "play": name,

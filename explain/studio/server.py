@@ -13,7 +13,7 @@ from flask import Flask, Response, abort, jsonify, request
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from engine.errors import PlayscribeError
-from engine.vocabulary import Opening
+from engine.vocabulary import SITUATIONS
 from explain.analysis import Analysis
 from explain.batch import Batch
 from explain.clock import format_clock
@@ -53,10 +53,7 @@ def open_workspace(logs: Sequence[Log], options: Options) -> Workspace:
     batch = Batch(logs, options | {"playbook": ()})
     if len(batch.logs) > MOST_LOGS:
         raise PlayscribeError(f"the studio holds up to {MOST_LOGS} logs, and this is {len(batch.logs)}")
-    given = {str(each) for each in batch.logs if isinstance(each, Path) and logs}
-    opened = [
-        (Path(each.log) if each.log in given else None, each) for each in batch.analyses() if each.board
-    ]
+    opened = [(given if logs else None, analysis) for given, analysis in batch.games() if analysis.board]
     for problem in batch.skipped:
         log.warning("Skipped %s", problem)
     return Workspace(folder, opened, options)
@@ -72,9 +69,13 @@ def _page(work: Workspace) -> str:
     analyses = [analysis for _, analysis in work.logs]
     logs = [{"name": Path(each.log).name, "episodes": list(_listed(each))} for each in analyses]
     teams = sorted({team for each in analyses for team in each.match.teams})
-    openings = [opening for opening in Opening if opening is not Opening.TURNOVER]
     return render(
-        "studio", logs=logs, teams=teams, openings=openings, words=analyses[0].model.words, template=TEMPLATE
+        "studio",
+        logs=logs,
+        teams=teams,
+        openings=SITUATIONS,
+        words=analyses[0].model.words,
+        template=TEMPLATE,
     )
 
 

@@ -12,7 +12,7 @@ from explain.analysis import Analysis
 from explain.options import Log, Options
 from grammar.outline import MAX_CHARACTERS, read_text
 from grammar.plays import Play
-from playbook.loading import SUFFIX, load_draft
+from playbook.loading import REJECTED, SUFFIX, Neighbours, files_under
 
 
 def version_of(path: Path) -> str | None:
@@ -56,6 +56,7 @@ class Workspace:
         parts = Path(name).parts
         if (
             not name.isprintable()
+            or Path(name).is_absolute()
             or any(part.startswith(".") for part in parts)
             or not self.holds(self.folder / name)
         ):
@@ -63,13 +64,11 @@ class Workspace:
         return self.folder / name
 
     def files(self) -> list[Path]:
-        found = (path for path in self.folder.rglob("[!.]*") if path.suffix.lower() == SUFFIX)
-        shown = (
+        return [
             path
-            for path in found
-            if not any(part.startswith(".") for part in path.relative_to(self.folder).parts)
-        )
-        return sorted(path for path in shown if path.is_file() and self.holds(path))
+            for path in files_under(self.folder)
+            if self.holds(path) and REJECTED not in self.name(path).split("/")
+        ]
 
     def name(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()
@@ -89,15 +88,17 @@ class Workspace:
 
         with self._saving, naming(path.name):
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path.resolve(), content, check)
+            write_whole(path, content, check)
         return hashlib.sha256(content).hexdigest()
 
     def plays(self, source: Source) -> Sequence[Play]:
         """Raises `MistakeError` with the text's mistakes."""
         if len(source.text) > MAX_CHARACTERS:
             raise PlayscribeError(f"the text is over the limit of {MAX_CHARACTERS:,} characters")
-        path, words = self.path(source.file or "untitled"), self.analysis(0).model.words
-        return load_draft(source.text, path, self.files(), self.holds, words).plays
+        return self.neighbours().plays_of(self.path(source.file or "untitled"), source.text)
+
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.files(), self.analysis(0).model.words, self.holds)
 
     def play(self, source: Source) -> Play:
         return source.chosen(self.plays(source))

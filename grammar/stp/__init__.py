@@ -1,11 +1,10 @@
 """STP play files (`.ply`, as CMDragons released them in 2002), written in our language."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
 
 from engine.errors import printable
+from grammar.naming import quoted, slug, unused_name
 from grammar.stp.reading import Line, StpPlay, read_play
 from grammar.stp.words import INVISIBLE, UNKNOWN, NoCounterpartError, Translator
 
@@ -18,13 +17,12 @@ OUTCOMES |= {"aborted": "aborts", "completed": "completes"}
 def convert(text: str, file: str, taken: set[str]) -> tuple[str, list[str]]:
     """The play, and a note for each thing that is only a comment in it. Its name joins those `taken`."""
     play = read_play(text, file)
-    stem = "_".join(re.findall(r"[^\W_]+", play.title.casefold()))[:60]
+    stem = slug(play.title)[:60]
     stem = stem if stem[:1].isalpha() else f"play_{stem}".rstrip("_")
-    name = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}_{n}") not in taken)
+    name = unused_name(stem, taken)
     taken.add(name)
     writer = _Writer(play, Translator.of(play))
-    quoted = printable(play.title)[:200].replace("\\", "\\\\").replace('"', '\\"')
-    lines = [f'play {name} "{quoted}":', *(INDENT + line for line in writer.parts())]
+    lines = [f"play {name} {quoted(play.title[:200])}:", *(INDENT + line for line in writer.parts())]
     notes = [printable(f"{file}, line {number}: {note}") for number, note in sorted(set(writer.notes))]
     return "".join(f"{line}\n" for line in lines), notes
 

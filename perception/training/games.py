@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ class Game:
         labels = np.where(theirs, UNLABELLED, self.labels)
         return replace(self, targets=targets, labels=labels, episodes=episodes, teams=(team,))
 
-    @property
+    @cached_property
     def used(self) -> Bools:
         """`(frame,)`"""
         used = np.zeros(len(self.match.time), bool)

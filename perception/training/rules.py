@@ -5,22 +5,28 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints, norm, or_far, runs, shifted
 from engine.episodes import Episode
 from engine.match import RATE, Match, frames_in
+from engine.readers.labels import UNLABELLED
 from engine.vocabulary import INTENTION_WORDS, KEEP_SHAPE
 
 SHORTEST = frames_in(0.6)
+MOSTLY = 0.5
 SECOND = frames_in(1)
 
 
 def refine_labels(labels: Ints, match: Match, episodes: tuple[Episode, ...]) -> Ints:
-    refined = labels.copy()
-    view = _View(match)
+    """A robot labels all that it does. A person who labels a few moments means just what they say."""
+    playing = match.seen & match.live[:, None]
+    is_robots = (playing & (labels != UNLABELLED)).sum(axis=0) > MOSTLY * playing.sum(axis=0)
+    if not is_robots.any():
+        return labels
+    refined, view = labels.copy(), _View(match)
     attacking = np.zeros(labels.shape, bool)
     for episode in episodes:
         attacking[episode.frames] = match.team_of == episode.team
     rules = {word: attacking & holds for word, holds in _attacking_rules(view).items()}
     rules |= {word: ~attacking & holds for word, holds in _defending_rules(view).items()}
     for word, holds in rules.items():  # the first rule that holds wins
-        for player in range(labels.shape[1]):
+        for player in np.flatnonzero(is_robots).tolist():
             open_to_rule = refined[:, player] == INTENTION_WORDS.index(KEEP_SHAPE)
             for first, last in runs(holds[:, player]):
                 if last - first >= SHORTEST:

@@ -17,6 +17,7 @@ from playbook.geometry import length
 
 SPREAD = 3.5  # standard deviations on each side
 LEAST_ROOM = 4.5  # metres on each side, on a full-size pitch
+ONE_OFF_ROOM = 6 + 6j  # on each side of a place that was seen only once
 CARRY = 10.0  # metres; a longer one says where the next kick is from
 RUN = 7.0
 MOSTLY, OFTEN = 0.85, 0.7
@@ -91,6 +92,11 @@ class Draft:
     defending: bool = False
 
     @property
+    def restart(self) -> int:
+        """As in `Legs`."""
+        return NO_RESTART if self.opening is None else OPENINGS.index(self.opening)
+
+    @property
     def is_trap(self) -> bool:
         return self.defending and self.opening is None
 
@@ -136,14 +142,14 @@ def draft_routine(legs: Legs, routine: Routine, rivals: Legs, is_habit: bool = F
     return replace(draft, extras=tuple(_extras(legs, rows, mirrors, draft, rivals, is_habit)))
 
 
-def draft_episode(legs: Legs, room: float = 6.0) -> Draft:
+def draft_episode(legs: Legs) -> Draft:
     """One episode's kicks, with its picture and its longest runs."""
     cast = list(
         dict.fromkeys(
             p for pair in zip(legs.player.tolist(), legs.to.tolist(), strict=True) for p in pair if p >= 0
         )
     )
-    half = complex(room, room)
+    half = ONE_OFF_ROOM
     kicks = tuple(
         Kick(
             Kind(legs.kind[row]),
@@ -285,10 +291,9 @@ def _regulars(starts: Places, ends: Places, share: float) -> Iterator[Extra]:
 def _from_there(draft: Draft, pool: Legs, allowed: Bools, side: int) -> Iterator[tuple[Places, Places]]:
     """Where the players off the ball were, at kicks like the draft's first and at the end of as many more."""
     turn, steps = -1 if draft.defending else 1, np.arange(len(draft.kicks))
-    restart = NO_RESTART if draft.opening is None else OPENINGS.index(draft.opening)
     for mirror in (1, -1):
         there = draft.kicks[0].origin.holds(turn * mirrored(pool.origin, np.array(mirror))) & allowed
-        firsts = np.flatnonzero((there & (pool.restart == restart))[: max(len(pool) - steps[-1], 0)])
+        firsts = np.flatnonzero((there & (pool.restart == draft.restart))[: max(len(pool) - steps[-1], 0)])
         yield _off_ball(pool, firsts[:, None] + steps, np.full(len(firsts), mirror), side)
 
 
@@ -296,9 +301,8 @@ def occurrences(draft: Draft, legs: Legs) -> int:
     """In how many episodes a draft fits the kicks, near enough as the matcher would find."""
     firsts = np.arange(max(len(legs) + 1 - len(draft.kicks), 0))
     rows = firsts[:, None] + np.arange(len(draft.kicks))
-    restart = NO_RESTART if draft.opening is None else OPENINGS.index(draft.opening)
     kinds, turn = np.array([kick.kind for kick in draft.kicks]), -1 if draft.defending else 1
-    fits = (legs.restart[firsts] == restart) & legs.follows[rows[:, 1:]].all(axis=1)
+    fits = (legs.restart[firsts] == draft.restart) & legs.follows[rows[:, 1:]].all(axis=1)
     rows, found = rows[fits & ((legs.kind[rows] == kinds) | (kinds == Kind.ASTRAY)).all(axis=1)], []
     for mirrors in (np.full(len(rows), sign) for sign in (1, -1)):
         fits = draft.kicks[0].origin.holds(turn * mirrored(legs.origin[rows[:, 0]], mirrors))

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, Places
 from engine.league import FOOTBALL
-from engine.match import frames_in
+from engine.match import attack_sign, frames_in
 from engine.vocabulary import ActionKind, Opening
 from playbook.board import Board
 
@@ -92,7 +92,7 @@ def find_legs(board: Board) -> Legs:
     episodes, team, kinds, restart, start, end, player, to, follows, lost_after = (
         np.array(rows, int).reshape(-1, 10).T
     )
-    league, signs = board.league, (1 - 2 * team).astype(np.float32)
+    league, signs = board.league, attack_sign(team).astype(np.float32)
 
     def seen(places: Places) -> Places:
         stretched = places.real * (FOOTBALL.length / league.length) + places.imag * (

@@ -7,7 +7,11 @@ from engine.errors import PlayscribeError
 from grammar.formatter import format_text
 
 RANGE = re.compile(r"([xy]) (\d+(?:\.\d+)?)%\.\.(\d+(?:\.\d+)?)%")
-WITHIN = re.compile(r"within (\d+(?:\.\d+)?) s")
+LIMIT = re.compile(r"(within|timeout) (\d+(?:\.\d+)?) s\b")
+# A wider zone makes such a line harder to meet, so it stays only if both plays have it as it is.
+INVERSE = re.compile(
+    r"(?i)\b(not|no|most|fewer|less|exactly|outnumber|more)\b|^(succeeds|fails|aborts|completes) "
+)
 ACTION = re.compile(r"\b(passes|shoots|kicks|wins|dribbles|crosses|receives|touches)\b")
 OWN_LINES = ("play ", "about ", "say ", "roles ", "opponents ", "picture:")
 WORD = re.compile(r"[\w-]+")
@@ -23,7 +27,11 @@ class _Line:
 
 def merged(first: str, second: str) -> str:
     """Zones and time limits are widened, and a clause that only the first has is dropped."""
-    ours, theirs = _lines(first), _lines(second)
+    (our_words, ours), (their_words, theirs) = _lines(first), _lines(second)
+    if [code for row in our_words if (code := _code(row))] != [
+        code for row in their_words if (code := _code(row))
+    ]:
+        raise PlayscribeError("these plays' files define different words, so they cannot be merged")
     skeletons = [
         [
             line.shape
@@ -42,18 +50,16 @@ def merged(first: str, second: str) -> str:
         for line in ours
         if line.shape in (None, *others)
     ]
-    header = [
-        line.text
-        for line in theirs[: next(i for i, line in enumerate(theirs) if line.text.startswith("play "))]
-    ]
-    at = next(index for index, line in enumerate(kept) if line.startswith("play "))
-    return format_text(
-        "\n".join([*kept[:at], *filter(None, header), *_without_idle_roles(kept[at:])]), "the merged play"
-    )
+    comments = [row for row in their_words if row.startswith("#") and row not in our_words]
+    return format_text("\n".join([*our_words, *comments, *_without_idle_roles(kept)]), "the merged play")
 
 
-def _lines(text: str) -> list[_Line]:
-    rows = format_text(text, "the play").splitlines()
+def _lines(text: str) -> tuple[list[str], list[_Line]]:
+    """The rows outside the play, and its own."""
+    every = format_text(text, "the play").splitlines()
+    start = next(index for index, row in enumerate(every) if row.startswith("play "))
+    stop = next((index for index, row in enumerate(every) if index > start and row[:1].strip()), len(every))
+    rows = every[start:stop]
     declared = {
         word
         for row in rows
@@ -71,10 +77,11 @@ def _lines(text: str) -> list[_Line]:
     for row in rows:
         code = _code(row)
         step += bool(re.match(r"((maybe|or) )?step ", code))
-        shape = re.sub(r"step [\w-]+", "step", WITHIN.sub("within", RANGE.sub(r"\1", code)))
+        shape = code if INVERSE.search(code) else LIMIT.sub(r"\1", RANGE.sub(r"\1", code))
+        shape = re.sub(r"step [\w-]+", "step", shape)
         shape = WORD.sub(lambda word: str(order.index(word[0])) if word[0] in declared else word[0], shape)
         lines.append(_Line(row, None if not code or code.startswith(OWN_LINES) else (step, shape)))
-    return lines
+    return [*every[stop:], *every[:start]], lines
 
 
 def _code(row: str) -> str:
@@ -82,14 +89,15 @@ def _code(row: str) -> str:
 
 
 def _widened(ours: str, theirs: str) -> str:
-    ranges, limits = RANGE.finditer(theirs), WITHIN.finditer(theirs)
+    ranges, limits = RANGE.finditer(theirs), LIMIT.finditer(theirs)
 
     def union(found: re.Match[str]) -> str:
         other = next(ranges, found)
         return f"{found[1]} {min(found[2], other[2], key=float)}%..{max(found[3], other[3], key=float)}%"
 
-    return WITHIN.sub(
-        lambda found: f"within {max(found[1], next(limits, found)[1], key=float)} s", RANGE.sub(union, ours)
+    return LIMIT.sub(
+        lambda found: f"{found[1]} {max(found[2], next(limits, found)[2], key=float)} s",
+        RANGE.sub(union, ours),
     )
 
 

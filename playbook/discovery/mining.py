@@ -25,6 +25,7 @@ FALSE_ALARMS = 1.0  # expected over all the runs that are tried, were each try i
 SHARED = 0.5  # of its kicks, with a better routine, make it the same one
 COMMON = 5  # times, for a habit
 MOST_HABITS = 25  # of each length and radius
+BLOCK = 128  # legs that are set against all the others at once
 WON_WITHIN = frames_in(3)
 
 
@@ -35,7 +36,6 @@ class Routine:
     length: int
     radius: float
     surprise: float  # minus the log of the chance of so many
-    tries: int  # how often its beginning came up
     defending: bool = False  # the legs are the opponents': a pass after which the team won it, or a restart
     is_picture: bool = False  # of a restart, wherever the kick then went
 
@@ -48,6 +48,11 @@ class Routine:
 def mirrored(places: Places, mirrors: Ints) -> Places:
     """Along the first axis."""
     return np.asarray((places.real.T + 1j * (places.imag.T * mirrors)).T)
+
+
+def folded(places: Places) -> Places:
+    """With left and right as one."""
+    return np.asarray(places.real + 1j * np.abs(places.imag))
 
 
 def surprise(successes: Ints, tries: Ints, chance: Floats) -> Floats:
@@ -80,45 +85,56 @@ def find_runs(ours: Legs, theirs: Legs) -> tuple[list[Routine], list[Routine]]:
 def _pictures(legs: Legs, defending: bool) -> Iterator[Routine]:
     """Restarts of one kind from one place."""
     rows, radius = np.flatnonzero(legs.restart != NO_RESTART), RADII[-1]
-    near = _near(legs.origin[rows], radius).any(axis=0) & (legs.restart[rows, None] == legs.restart[rows])
+    near = _near(legs.origin[rows], slice(None), radius).any(axis=0) & (
+        legs.restart[rows, None] == legs.restart[rows]
+    )
     groups = sorted((rows[members] for members in near if members.sum() >= COMMON), key=len, reverse=True)
     sides = (np.where(legs.origin[members].imag >= -1, 1, -1) for members in groups)
     return distinct(
-        [Routine(*each, 1, radius, 0, 0, defending, True) for each in zip(groups, sides, strict=True)]
+        [Routine(*each, 1, radius, 0, defending, True) for each in zip(groups, sides, strict=True)]
     )
 
 
-def _near(places: Places, radius: float) -> Bools:
-    """`(mirror, leg, leg)`"""
-    x, y = places.real, places.imag
-    along = np.square(x[:, None] - x)
-    return np.stack([along + np.square(y[:, None] - sign * y) <= radius**2 for sign in (1, -1)])
+def _near(places: Places, seeds: slice, radius: float) -> Bools:
+    """`(mirror, seed, leg)`"""
+    x, y = np.ascontiguousarray(places.real), np.ascontiguousarray(places.imag)
+    along = np.square(x[seeds, None] - x)
+    return np.stack([along + np.square(y[seeds, None] - sign * y) <= radius**2 for sign in (1, -1)])
 
 
 def _later(table: Bools, kicks: int) -> Bools:
-    """`table` for the legs that many rows on."""
+    """`table` for the seeds and the legs that many rows on."""
     moved = np.zeros_like(table)
-    size = table.shape[-1] - kicks
-    moved[:, : max(size, 0), : max(size, 0)] = table[:, kicks:, kicks:]
+    moved[:, :-kicks, :-kicks] = table[:, kicks:, kicks:]
     return moved
 
 
-def _chains(legs: Legs, radius: float, least: float) -> Iterator[Routine]:
-    same_kind = (legs.kind[:, None] == legs.kind) & (legs.kind != Kind.ASTRAY)
-    from_there = _near(legs.origin, radius)
-    is_shot = (legs.kind == Kind.SHOT)[:, None]
-    alike = from_there & same_kind & (_near(legs.target, radius) | is_shot)
-    anywhere = np.maximum(
-        ((_near(legs.target - legs.origin, radius)[0] | is_shot) & same_kind).mean(axis=1), RAREST
+def _chains(legs: Legs, radius: float, least: float) -> list[Routine]:
+    found = (
+        each for first in range(0, len(legs), BLOCK) for each in _chains_from(legs, first, radius, least)
     )
-    episodes = np.flatnonzero(np.diff(legs.game * 10**6 + legs.episode, prepend=-1))
+    return sorted(found, key=lambda each: each.length)
+
+
+def _chains_from(legs: Legs, first: int, radius: float, least: float) -> Iterator[Routine]:
+    """The runs like those that begin with a `BLOCK` of legs. Tables also have the legs that follow it."""
+    seeds = slice(first, first + BLOCK + LONGEST)
+    same_kind = (legs.kind[seeds, None] == legs.kind) & (legs.kind != Kind.ASTRAY)
+    from_there, is_shot = _near(legs.origin, seeds, radius), (legs.kind[seeds] == Kind.SHOT)[:, None]
+    alike = from_there & same_kind & (_near(legs.target, seeds, radius) | is_shot)
+    same_way = (_near(legs.target - legs.origin, seeds, radius)[0] | is_shot) & same_kind
+    anywhere = np.maximum(np.count_nonzero(same_way, axis=1) / len(legs), RAREST)
+    episode_of = np.cumsum(np.diff(legs.game * 10**6 + legs.episode, prepend=-1) != 0)
 
     def times(table: Bools) -> Ints:
         """In how many episodes: two players who knock it to and fro have one idea, not twenty."""
-        return np.asarray(np.logical_or.reduceat(table.any(axis=0), episodes, axis=1).sum(axis=1))
+        seed, leg = np.divmod(np.flatnonzero(table[0] | table[1]), len(legs))
+        is_new = np.diff(seed * (len(legs) + 1) + episode_of[leg], prepend=-1) != 0
+        return np.bincount(seed[is_new], minlength=table.shape[1])
 
     starts, kicks = times(from_there), times(alike)
-    lengths = travelled = length(legs.target - legs.origin)  # kicks shorter than the radius have no direction
+    # Kicks shorter than the radius have no direction.
+    lengths = travelled = length((legs.target - legs.origin)[seeds])
 
     def otherwise(tried: Ints, done: Ints, rows: Ints) -> Floats:
         """The chance of those legs when the ball came another way, taken on the high side."""
@@ -128,33 +144,29 @@ def _chains(legs: Legs, radius: float, least: float) -> Iterator[Routine]:
         return high
 
     fewest_games = min((int(legs.game.max()) + 2) // 2, 3)  # or it may be only an answer to one opponent
-    rows, is_restart = np.arange(len(legs)), legs.restart != NO_RESTART
-    same_start = from_there & (legs.restart[:, None] == legs.restart)
-    chain = alike & same_start
+    rows, is_restart = np.arange(len(starts)), legs.restart[seeds] != NO_RESTART
+    same_start = from_there & (legs.restart[seeds, None] == legs.restart)
+    chain, goes_on_there = alike & same_start, from_there & legs.follows & legs.follows[seeds, None]
     restarts, count = times(same_start), times(chain)
     # A set-piece is tried at each restart from that place. In open play, the first kick is taken as given.
-    tries, chance = (
-        np.where(is_restart, restarts, count),
-        np.where(is_restart, otherwise(restarts, count, rows), 1),
-    )
+    tries = np.where(is_restart, restarts, count)
+    chance = np.where(is_restart, otherwise(restarts, count, rows), 1)
     for size in range(1, LONGEST + 1):
         if size > 1:
-            nexts = np.minimum(rows + size - 1, len(legs) - 1)
-            goes_on = chain & _later(from_there & legs.follows & legs.follows[:, None], size - 1)
+            nexts = np.minimum(rows + size - 1, len(rows) - 1)
+            goes_on = chain & _later(goes_on_there, size - 1)
             chain = goes_on & _later(alike, size - 1)
             count, travelled = times(chain), travelled + lengths[nexts]
             chance = chance * otherwise(times(goes_on), count, nexts)
         surprises = surprise(count - 1, tries - 1, chance)  # the one that is looked for does not count
         is_routine = (count >= FEWEST - is_restart) & (surprises >= least)
-        for seed in np.flatnonzero(
-            (is_routine | (count >= COMMON)) & (is_restart | (travelled >= size * radius))
-        ).tolist():
-            members = np.flatnonzero(chain[:, seed].any(axis=0))
-            members = members[np.unique(np.searchsorted(episodes, members, "right"), return_index=True)[1]]
-            if len(set(legs.game[members].tolist())) < fewest_games:
-                continue
-            mirrors = _best_mirrors(legs, seed, members, size)
-            yield Routine(members, mirrors, size, radius, float(surprises[seed]), int(tries[seed]))
+        is_wanted = (is_routine | (count >= COMMON)) & (is_restart | (travelled >= size * radius))
+        for row in np.flatnonzero(is_wanted[:BLOCK]).tolist():
+            members = np.flatnonzero(chain[0, row] | chain[1, row])
+            members = members[np.unique(episode_of[members], return_index=True)[1]]
+            if len(set(legs.game[members].tolist())) >= fewest_games:
+                mirrors = _best_mirrors(legs, first + row, members, size)
+                yield Routine(members, mirrors, size, radius, float(surprises[row]))
 
 
 def _best_mirrors(legs: Legs, seed: int, members: Ints, size: int) -> Ints:
@@ -167,23 +179,19 @@ def _best_mirrors(legs: Legs, seed: int, members: Ints, size: int) -> Ints:
 def _traps(ours: Legs, theirs: Legs, radius: float, least: float) -> Iterator[Routine]:
     """Passes after which the opponents lose the ball far more often than elsewhere, or than we do there."""
     arrived, won = theirs.kind == Kind.PASS, (theirs.kind == Kind.PASS) & (theirs.lost_after <= WON_WITHIN)
-    alike = _near(theirs.target, radius) & _near(theirs.origin, 2 * radius)
-    near = alike[0] | alike[1]
-    tries, count = (near & arrived).sum(axis=1), (near & won).sum(axis=1)
-    folded = ours.target.real + 1j * np.abs(ours.target.imag)
-    there = length(folded - (theirs.target.real + 1j * np.abs(theirs.target.imag))[:, None]) <= 1.5 * radius
-    there &= ours.kind == Kind.PASS
     usual = (won.sum() + 1) / (arrived.sum() + 2)
-    here = ((there & (ours.lost_after <= WON_WITHIN)).sum(axis=1) + PRIOR * usual) / (
-        there.sum(axis=1) + PRIOR
-    )
-    surprises = surprise(count - 1, tries - 1, np.maximum(usual, here))
-    for seed in np.flatnonzero(
-        won & (count >= np.maximum(FEWEST, tries / 2)) & (surprises >= least)
-    ).tolist():
-        members = np.flatnonzero(near[seed] & won)
-        mirrors = _best_mirrors(theirs, seed, members, 1)
-        yield Routine(members, mirrors, 1, radius, float(surprises[seed]), int(tries[seed]), defending=True)
+    own_passes = ours.take(ours.kind == Kind.PASS)
+    targets, was_lost = folded(own_passes.target), own_passes.lost_after <= WON_WITHIN
+    for seed in np.flatnonzero(won).tolist():
+        only = slice(seed, seed + 1)
+        near = (_near(theirs.target, only, radius) & _near(theirs.origin, only, 2 * radius)).any(axis=(0, 1))
+        members, tries = np.flatnonzero(near & won), (near & arrived).sum()
+        if len(members) < max(FEWEST, tries / 2):
+            continue
+        there = length(targets - folded(theirs.target[only])) <= 1.5 * radius
+        here = ((there & was_lost).sum() + PRIOR * usual) / (there.sum() + PRIOR)
+        if (odds := float(surprise(np.array(len(members) - 1), tries - 1, np.maximum(usual, here)))) >= least:
+            yield Routine(members, _best_mirrors(theirs, seed, members, 1), 1, radius, odds, defending=True)
 
 
 def distinct(routines: Sequence[Routine], but: Sequence[Routine] = ()) -> Iterator[Routine]:

@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from playbook.discovery.drafting import Draft, draft_routine, occurrences
-from playbook.discovery.legs import NO_RESTART, OPENINGS, Legs
+from playbook.discovery.legs import Legs
 from playbook.discovery.mining import Routine, distinct, find_runs, surprise
 
 HABIT_ALARM = 0.02  # the chance of so one-sided a count, if the team's opponents had the same habit
@@ -15,7 +15,6 @@ HABIT_ALARM = 0.02  # the chance of so one-sided a count, if the team's opponent
 @dataclass(frozen=True)
 class Proposal:
     draft: Draft
-    surprise: float
     instances: tuple[tuple[int, tuple[int, ...]], ...]  # the game of each, and the frames of its kicks
 
 
@@ -34,7 +33,7 @@ def propose(ours: Legs, theirs: Legs) -> list[Proposal]:
             drafts[id(own[-1])] = draft
     own.sort(key=lambda habit: -habit.surprise)
     runs = [*routines, *distinct(own)]
-    return [Proposal(drafts[id(run)], run.surprise, _instances(sides(run)[0], run)) for run in runs]
+    return [Proposal(drafts[id(run)], _instances(sides(run)[0], run)) for run in runs]
 
 
 def _instances(legs: Legs, run: Routine) -> tuple[tuple[int, tuple[int, ...]], ...]:
@@ -51,6 +50,5 @@ def _is_a_play(draft: Draft) -> bool:
 def _one_sidedness(draft: Draft, legs: Legs, rivals: Legs) -> float:
     """Minus the log of the chance that it is so much commoner in `legs`, if it were as likely in both."""
     own, others = occurrences(draft, legs), occurrences(draft, rivals)
-    restart = NO_RESTART if draft.opening is None else OPENINGS.index(draft.opening)
-    chances = [np.count_nonzero(each.restart == restart) for each in (legs, rivals)]
+    chances = [np.count_nonzero(each.restart == draft.restart) for each in (legs, rivals)]
     return float(surprise(np.array(own), np.array(own + others), np.array(chances[0] / sum(chances))))

@@ -1,6 +1,5 @@
 """A draft as a `.play` file that a person might have written. It names no side, as plays are mirrored."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,101 +9,33 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from engine.episodes import Episode
-from engine.errors import printable
 from engine.league import FOOTBALL
 from engine.match import RATE, attack_sign
 from engine.vocabulary import ActionKind, Opening
+from grammar.naming import quoted, slug
 from playbook.board import Board
-from playbook.discovery.drafting import Box, Draft, Kick
+from playbook.discovery.drafting import ONE_OFF_ROOM, Box, Draft, Kick
 from playbook.discovery.legs import Kind
 from playbook.discovery.mining import WON_WITHIN
+from playbook.discovery.place_words import (
+    AT,
+    MOVES,
+    POSITIONS,
+    SHORT,
+    area_name,
+    in_area,
+    in_box,
+    landing,
+    part_of,
+    run_of,
+    way_of,
+)
 
-WIDE = 15.0  # metres from the middle, on a full-size pitch
-SHORT, LONG = 8.0, 30.0
 ORDINALS = ("", "second_", "third_", "fourth_")
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 SOMEBODY = "a team-mate"
 RESTARTS = {Opening.KICK_OFF: "kick-off", Opening.THROW_IN: "throw-in", Opening.KEEPER_BALL: "keeper's ball"}
 FIXED_SPOT = (Opening.KICK_OFF, Opening.GOAL_KICK, Opening.PENALTY, Opening.KEEPER_BALL)
-# By third of the pitch, and then central or wide.
-AREAS = (
-    ("the defensive third", "the defensive flank"),
-    ("midfield", "the flank in midfield"),
-    ("the final third", "the wing"),
-)
-AT = (
-    ("at the back", "deep on the flank"),
-    ("in midfield", "wide in midfield"),
-    ("near the box", "on the wing"),
-)
-MOVES = (
-    ("build-up", "build-up on the flank"),
-    ("midfield move", "flank move"),
-    ("final-third move", "wing move"),
-)
-POSITIONS = (("defender", "full_back"), ("midfielder", "wide_midfielder"), ("striker", "winger"))
-
-
-def _area(place: complex) -> tuple[int, int]:
-    return min(max(int(place.real / FOOTBALL.length * 3 + 1.5), 0), 2), int(abs(place.imag) > WIDE)
-
-
-def _in_box(place: complex) -> bool:
-    return place.real > FOOTBALL.length / 2 - FOOTBALL.box_depth and abs(place.imag) < FOOTBALL.box_width / 2
-
-
-def _landing(kick: Kick) -> complex:
-    return (kick.target or kick.origin).centre
-
-
-def area_name(place: complex) -> str:
-    third, wide = _area(place)
-    return "the box" if _in_box(place) else AREAS[third][wide]
-
-
-def in_area(place: complex) -> str:
-    return f"{'on' if _area(place)[1] and not _in_box(place) else 'in'} {area_name(place)}"
-
-
-def way_of(kick: Kick) -> str:
-    """Where a kick goes, in a word or three."""
-    if kick.target is None:
-        return "kick"
-    origin, target = kick.origin.centre, kick.target.centre
-    moved, outward = target - origin, abs(target.imag) - abs(origin.imag)
-    if kick.kind is Kind.SHOT:
-        return "a shot"
-    if _in_box(target) and not _in_box(origin):
-        return "into the box"
-    if abs(moved) < SHORT:
-        return "short"
-    if abs(moved.imag) > 1.2 * abs(moved.real):
-        return "across" if origin.imag * target.imag < -25 else "out wide" if outward > 0 else "inside"
-    if moved.real < 0:
-        return "back"
-    return (
-        "up the line"
-        if min(abs(origin.imag), abs(target.imag)) > WIDE
-        else "long"
-        if abs(moved) > LONG
-        else "forward"
-    )
-
-
-def _run(start: Box, end: Box) -> str:
-    if area_name(start.centre) != area_name(end.centre):
-        return f"runs to {area_name(end.centre)}"
-    moved = end.centre - start.centre
-    way = "across" if abs(moved.imag) > abs(moved.real) else "forward" if moved.real > 0 else "back"
-    return f"runs {way} {in_area(end.centre)}"
-
-
-def slug(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", text.casefold().replace("'", "")))
-
-
-def quoted(text: str) -> str:
-    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 @dataclass(frozen=True)
@@ -123,7 +54,7 @@ class Writer:
             )
 
         def position(box: Box) -> str:
-            third, wide = _area(box.centre)
+            third, wide = part_of(box.centre)
             return POSITIONS[third][wide]
 
         roles: dict[int, str] = {}
@@ -152,16 +83,16 @@ class Writer:
         """Of a restart that can be anywhere."""
         place = self.draft.kicks[0].origin.centre
         is_fixed = self.draft.opening in (*FIXED_SPOT, Opening.CORNER)
-        return "" if is_fixed else f" {AT[_area(place)[0]][_area(place)[1]]}"
+        return "" if is_fixed else f" {AT[part_of(place)[0]][part_of(place)[1]]}"
 
     @property
     def title(self) -> str:
         draft, first = self.draft, self.draft.kicks[0]
         if draft.is_trap:
-            return f"Trap {in_area(_landing(first))}"
+            return f"Trap {in_area(landing(first))}"
         if first.target is None:
             return f"{'Defensive line' if draft.defending else 'Line'}-up for a {self._restart}{self._where}"
-        third, wide = _area(first.origin.centre)
+        third, wide = part_of(first.origin.centre)
         ways = [way for way, before in zip(self._ways, ["", *self._ways], strict=False) if way != before]
         ways = ways if len(ways) <= 3 else [ways[0], *ways[-2:]]
         steps = " and ".join(filter(None, [", ".join(ways[:-1]), ways[-1]]))
@@ -184,10 +115,10 @@ class Writer:
         draft, first = self.draft, self.draft.kicks[0]
         start, last = area_name(first.origin.centre), draft.kicks[-1]
         if draft.is_trap:
-            return f"A pass from {start} to {area_name(_landing(first))} is allowed, and won at once."
+            return f"A pass from {start} to {area_name(landing(first))} is allowed, and won at once."
         origin = f"a {self._restart}{self._where}" if draft.opening else start
         x = first.origin.centre.real
-        if _area(first.origin.centre)[0] == 1 and abs(x) > SHORT / 2:
+        if part_of(first.origin.centre)[0] == 1 and abs(x) > SHORT / 2:
             origin += " in the opponents' half" if x > 0 else " in its own half"
         if first.target is None:
             areas = Counter(in_area(extra.start.centre) for extra in draft.extras)
@@ -199,13 +130,15 @@ class Writer:
             way if n == 1 else f"{way} twice" if n == 2 else f"{way} {NUMBERS[n]} times" for way, n in repeats
         ]
         middle = f"the ball goes {', then '.join(ways)}" if ways else "there is no pass"
-        is_placed = last.kind is Kind.PASS and not _in_box(_landing(last))
+        is_placed = last.kind is Kind.PASS and not in_box(landing(last))
         ending = (
             ", and a shot follows"
             if last.kind is Kind.SHOT
-            else f", and ends {in_area(_landing(last))}" * is_placed
+            else f", and ends {in_area(landing(last))}" * is_placed
         )
-        runs = (f", while a team-mate {_run(extra.start, extra.end)}" for extra in draft.extras if extra.end)
+        runs = (
+            f", while a team-mate {run_of(extra.start, extra.end)}" for extra in draft.extras if extra.end
+        )
         return f"From {origin}, {middle}{ending}{next(runs, '')}."
 
     @property
@@ -280,5 +213,5 @@ def touch_play(board: Board, episode: Episode) -> str:
         if episode.own_holds
         else ["step have:", "    we have the ball"]
     )
-    lines.append(f"    the ball is in {Box(place, 6 + 6j)}")
+    lines.append(f"    the ball is in {Box(place, ONE_OFF_ROOM)}")
     return f"play new {quoted(f'{title} {in_area(place)}')}:\n" + "".join(f"    {line}\n" for line in lines)

@@ -9,6 +9,7 @@ from engine.errors import PlayscribeError
 from engine.league import League
 from engine.sentences import KICKS
 from grammar.clauses import Clause, Role
+from grammar.composition import names_situations
 from grammar.mistakes import Mistakes
 from grammar.outline import TAB, Line, outline
 from grammar.parser import parse
@@ -143,8 +144,9 @@ class Editor:
 
     def start_from(self, opening: str) -> str:
         """It takes the place of the line that names the restarts, if there is one."""
-        words = {"or", "their", "open_play", "kick_in", *self.play.when}
-        named = (each for each in self._item.lines("when") if all(word.key in words for word in each.words))
+        named = (
+            each for each in self._item.lines("when") if names_situations(each.words) and not _is_side(each)
+        )
         sentence = f"when {'their ' * self.play.defending}{opening}"
         if (old := next(named, None)) is not None:
             self._write(self._line(old), " " * self._line(old).indent + sentence)
@@ -233,6 +235,10 @@ class Editor:
             re.sub(r"^ +", lambda spaces: spaces[0].replace(" " * TAB, "\t"), row) for row in self._rows
         )
         return "\n".join(row if row in old else new for row, new in zip(self._rows, tabbed, strict=True))
+
+
+def _is_side(when: Item) -> bool:
+    return when.words[0].key in ("attacking", "defending")
 
 
 def _indented(sentences: Iterable[str]) -> list[str]:

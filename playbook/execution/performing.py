@@ -5,9 +5,9 @@ from enum import IntEnum
 import numpy as np
 
 from engine.arrays import Bools, Ints, Places, heading_of
-from engine.match import RATE, frames_in
+from engine.match import NOBODY, RATE, frames_in
 from engine.simulation import referee, skills
-from engine.simulation.world import NO_KICK, NOBODY, Orders, World
+from engine.simulation.world import NO_KICK, Orders, World
 from playbook.execution.margins import Drafts, is_placed, margins
 from playbook.execution.planning import Plan
 

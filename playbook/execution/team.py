@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.episodes import find_episodes
-from engine.match import frames_in
+from engine.match import NOBODY, frames_in
 from engine.sentences import Ending
 from engine.simulation.game import Film, as_match
 from engine.simulation.style import Style
-from engine.simulation.world import NOBODY, RESTART_CALLS, Call, Orders, Team, World
+from engine.simulation.world import RESTART_CALLS, Call, Orders, Team, World
 from engine.timeline import Timeline
 from engine.vocabulary import Opening
 from grammar.plays import Play

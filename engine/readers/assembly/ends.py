@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints, or_far, or_zero, stretches
 from engine.errors import PlayscribeError
 from engine.league import League
-from engine.match import Player, frames_in
+from engine.match import Player, attack_sign, frames_in
 
 AGREEMENT = 0.5  # the mean vote, when three frames in four agree
 SHORTEST_PERIOD = frames_in(15)
@@ -78,7 +78,7 @@ def find_directions(
 
 def find_keepers(positions: Floats, team_of: Ints, league: League) -> Bools:
     """Players who are nearly always their team's rearmost, and mostly before their own goal."""
-    depth = or_far(positions[..., 0] * (1 - 2 * team_of))
+    depth = or_far(positions[..., 0] * attack_sign(team_of))
     rearmost = [depth[:, team_of == team].min(axis=1, initial=np.inf) for team in (0, 1)]
     keepers = np.zeros(len(team_of), bool)
     for player, team in enumerate(team_of):

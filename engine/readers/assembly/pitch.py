@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Floats, distance, norm
 from engine.errors import PlayscribeError
 from engine.league import FOOTBALL, LEAGUES, ROBOCUP_2D, SSL_A, League
+from engine.match import attack_sign
 from engine.readers.recording import Recording
 from engine.readers.tracks import MAX_GAP, Track
 from engine.reading import Reading
@@ -190,7 +191,7 @@ def _sized_by_kick_off(placing: Placing, recording: Recording) -> Placing:
     if not off_centre or distance(spot, waiting[-1]) > league.scaled(0.2):
         return placing
     depths = [
-        (placing.to_metres(track.places[:1])[0, 0] - spot[0]) * (1 - 2 * player.team)
+        (placing.to_metres(track.places[:1])[0, 0] - spot[0]) * attack_sign(player.team)
         for player, track in recording.players.items()
         if len(track) and track.times[0] <= ball.times[0]
     ]

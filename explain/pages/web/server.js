@@ -12,7 +12,7 @@ export function say(words, isProblem = false) {
 export async function ask(action, question = {}) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(question) };
   const answer = await fetch(`/api/${action}`, request).then(
-    (response) => response.json(),
+    (response) => (response.ok ? response.json() : { error: `The studio could not do that: ${response.statusText}` }),
     () => ({ error: "The studio's server does not answer. Start it again; your text is still here." }),
   );
   if (answer.error) throw new Refusal(answer.error);

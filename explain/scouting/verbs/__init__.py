@@ -1,0 +1,1 @@
+"""What `scout`, `discover`, `compare`, `predict` and `store` do."""
