@@ -1,10 +1,25 @@
 """The `playscribe` command: arguments and exit codes."""
 
+# ruff: noqa: E402
+
+import os
+import sys
+from types import TracebackType
+
+INTERRUPTED = 130
+
+
+def _on_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    if kind is KeyboardInterrupt:
+        os._exit(INTERRUPTED)
+    sys.__excepthook__(kind, error, trace)
+
+
+sys.excepthook = _on_error  # first of all, so that Ctrl-C is quiet during the imports too
+
 import atexit
 import gc
 import logging
-import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -630,6 +645,8 @@ def main() -> None:
         app(_with_each(sys.argv[1:]))
     except playscribe.PlayscribeError as error:
         sys.exit(f"playscribe: {error}")
+    except MemoryError:
+        sys.exit("playscribe: there is not enough memory for this")
     except OSError as error:  # such as a full disk under standard output
         sys.stdout = None  # or Python would try to write the rest again as it exits
         sys.exit(f"playscribe: {error.filename or 'the output'}: {(error.strerror or str(error)).lower()}")

@@ -17,9 +17,9 @@ from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import IO, Any
 
+from engine import limits
 from engine.errors import PlayscribeError
 
-MAX_BYTES = 2**30
 CHUNK = 2**20
 HEAD = 2**16
 PACKINGS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
@@ -82,7 +82,7 @@ class LogFile:
         return data
 
     def digest(self) -> bytes:
-        _check_size(self.version[0])
+        limits.MEBIBYTES.check(self.version[0] / 2**20)
         with self._open() as stored:
             return hashlib.file_digest(stored, "sha256").digest()
 
@@ -136,18 +136,13 @@ def write_whole(path: Path, content: bytes, check: Callable[[], None] = lambda: 
 
 def read_limited(stream: IO[bytes] | BufferedIOBase, at_least: int = 0) -> bytes:
     """What is known to be there is read in one piece, which saves copying it."""
-    _check_size(at_least - 1)
+    limits.MEBIBYTES.check((at_least - 1) / 2**20)
     content = BytesIO(stream.read(at_least))
     content.seek(0, os.SEEK_END)
     while chunk := stream.read(CHUNK):
         content.write(chunk)
-        _check_size(content.tell())
+        limits.MEBIBYTES.check(content.tell() / 2**20)
     return content.getvalue()
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise PlayscribeError(f"it holds more than the limit of {MAX_BYTES >> 20} MiB")
 
 
 def cut_off_note(line: int | None = None) -> str:

@@ -6,7 +6,7 @@ import runpy
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from engine.errors import PlayscribeError
+from engine.errors import PlayscribeError, printable
 from engine.files import naming, write_whole
 from explain.authoring_results import Checked, Formatted, Imported, Mistake, Words
 from explain.options import PlaybookOptions, Source, paths_of, refuse_unknown
@@ -14,7 +14,7 @@ from grammar.formatter import format_text
 from grammar.mistakes import MistakeError, each
 from grammar.outline import read_text
 from grammar.plays import Playbook
-from playbook.loading import load_playbook, play_files
+from playbook.loading import load_playbook, play_files, plays_in
 
 
 def open_playbook(options: PlaybookOptions, tagged: Collection[str] | None = None) -> Playbook:
@@ -60,6 +60,13 @@ def import_files(paths: Sequence[Source]) -> Imported:
         text, remarks = convert(read_text(path), str(path), names)
         plays.append(text)
         notes += remarks
+        try:
+            plays_in([text])
+        except MistakeError as error:  # STP lets a play contradict itself
+            notes += [
+                printable(f"{path}: mend `{each.place.source.strip()}`: {each.message}")
+                for each in error.mistakes
+            ]
     return Imported("\n".join(plays), tuple(notes))
 
 

@@ -1,10 +1,13 @@
 """Many logs: each game once, a bad one skipped, on all cores or on a cluster, and with progress shown."""
 
 import os
+import signal
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
 from engine.cache import VARIABLE, code_version, digest, keep, look_up
@@ -150,7 +153,22 @@ def _run(tasks: list[tuple[Any, ...]], scheduler: str | None) -> Iterator[Any]:
 
         workers = Parallel(min(cpu_count(), MOST_PROCESSES, len(tasks)), return_as="generator", batch_size=1)
         context = Path.cwd(), os.environ.get(VARIABLE)
-        yield from workers(delayed(_attempt_in)(*context, task) for task in tasks)
+        with _deaf_to_ctrl_c():
+            results = workers(delayed(_attempt_in)(*context, task) for task in tasks)
+        yield from results
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start meanwhile stay so. They are stopped from here, with no traceback of their own."""
+    if current_thread() is not main_thread():
+        yield
+        return
+    listener = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, listener)
 
 
 def _attempt_in(folder: Path, cache: str | None, task: tuple[Any, ...]) -> Any:

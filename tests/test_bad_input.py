@@ -6,6 +6,7 @@ import lzma
 import shutil
 import zipfile
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ from scripted import goal_game
 from sources import ON_DISK, SOURCES
 
 import playscribe
-from engine import files
+from engine import limits
 
 LOG = goal_game().rcg()
 TABLE = goal_game().table()
@@ -52,6 +53,8 @@ BAD = {
     "no frames": (b"ULG5\n(team 0 null null 0 0)\n", "no frames"),
     "damaged player": (LOG.replace("0x9 -50", "0x9 ?", 1).encode(), "line 4 is damaged"),
     "damaged number": (LOG.replace("0x9 -50", "0x9 -5-0", 1).encode(), "line 4 is damaged"),
+    "a comma in a number": (LOG.replace("0x9 -50", "0x9 -50,5", 1).encode(), "line 4 is damaged"),
+    "a clock that goes back": (LOG.replace("(show 9 ", "(show 3 ", 1).encode(), "is damaged"),
     "not UTF-8": (TABLE.replace("Ash", "Köln").encode("latin-1"), "line 3 is not UTF-8"),
 }
 
@@ -96,11 +99,34 @@ def test_the_command_fails_with_one_line(run, tmp_path, arguments, message):
     assert (result.returncode, result.stdout, result.stderr) == (1, "", f"playscribe: {message}\n")
 
 
-def test_an_archive_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 2**20)
-    (tmp_path / "huge.gz").write_bytes(gzip.compress(b" " * 2**21))
-    with pytest.raises(playscribe.PlayscribeError, match="limit of 1 MiB"):
-        playscribe.explain(tmp_path / "huge.gz")
+def parquet(text):
+    pl.read_csv(text.encode()).write_parquet(content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "content"),
+    [
+        ("MEBIBYTES", 1, gzip.compress(b" " * 2**21)),
+        ("HOURS", 0, LOG.encode()),
+        ("PLAYERS", 21, LOG.encode()),
+        ("PLAYERS", 21, TABLE.encode()),
+        ("LINES_2D", 100, LOG.encode()),
+        ("LINE_2D", 100, LOG.encode()),
+        ("ROWS", 1000, TABLE.encode()),
+        ("ROWS", 1000, parquet(TABLE)),
+        ("CELLS", 5000, TABLE.encode()),
+        ("TRACKS", 9, TABLE.encode()),
+        ("OBJECTS", 9, b'[\n{"server_param":{}}' + b",{}" * 9 + b"]"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_log_past_a_limit_is_refused(tmp_path, monkeypatch, limit, most, content):
+    monkeypatch.setenv("PLAYSCRIBE_CACHE", "off")
+    monkeypatch.setattr(limits, limit, lowered := getattr(limits, limit)._replace(most=most))
+    (tmp_path / "huge").write_bytes(content)
+    with pytest.raises(playscribe.PlayscribeError, match=f"huge: .* limit of {most:,} {lowered.what}"):
+        playscribe.explain(tmp_path / "huge")
 
 
 def test_a_misspelt_keyword_is_not_ignored():

@@ -10,6 +10,7 @@ import playscribe
 from engine import cache
 from engine.readers.rcss import text
 from perception import perceive
+from playbook import matcher
 
 LOG = goal_game().rcg()
 
@@ -102,3 +103,18 @@ def test_old_entries_make_room_and_other_files_are_left_alone(folder, tmp_path, 
     told(saved(tmp_path, LOG.replace("Ash", "Elm")))
     assert len(list(folder.iterdir())) == 4
     assert (folder / "notes.txt").exists()
+
+
+def test_an_edited_playbook_is_searched_only_for_what_changed(folder, tmp_path, monkeypatch):
+    path, own = saved(tmp_path, LOG), tmp_path / "own.play"
+    own.write_text("play own:\n    roles a\n    step s: a shoots\n")
+    playscribe.match(path, playbook=own)
+    own.write_text("play own:\n    roles a, b\n    step s: a passes to b\n")
+    searched, search = [], matcher.find_play
+    monkeypatch.setattr(
+        matcher, "find_play", lambda board, play: searched.append(play.name) or search(board, play)
+    )
+    edited = playscribe.match(path, playbook=own)
+    assert searched == ["own"]
+    monkeypatch.setenv("PLAYSCRIBE_CACHE", "off")
+    assert edited == playscribe.match(path, playbook=own)

@@ -9,6 +9,7 @@ import signal
 import threading
 import time
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from planted import Planter
@@ -159,3 +160,18 @@ def test_a_cluster_survives_the_loss_of_a_worker(games, tmp_path, monkeypatch):
         found = playscribe.predict(games, team="Ash", situation="corner", scheduler=cluster.scheduler_address)
     assert killed
     assert found == expected
+
+
+def test_a_zone_counts_all_its_kicks_and_not_only_those_near_its_middle(tmp_path):
+    (tmp_path / "w.play").write_text("zone everywhere = x 0%..100%\n")
+    anywhere = playscribe.predict(team="Alder", situation="open_play")
+    assert playscribe.predict(team="Alder", zone="everywhere", playbook=tmp_path).plays == anywhere.plays
+
+
+def test_age_groups_are_not_one_team_and_dotted_names_stay_whole(tmp_path):
+    for seed, team in enumerate(("Ash-U17", "Ash-U19")):
+        log = Planter(seed).play(60).save(tmp_path, f"2026.03.0{seed + 1}")
+        log.write_text(log.read_text().replace("Ash", team))
+    [play] = playscribe.discover(log, episode=1, into=tmp_path / "plays").plays
+    assert "2026.03.02 #" in str(playscribe.scout(tmp_path, team="Ash-U19"))
+    assert Path(play.path).is_relative_to(tmp_path / "plays/ash_u19")

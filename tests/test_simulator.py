@@ -188,6 +188,8 @@ def test_a_damaged_table_is_refused(game, tmp_path, change, message):
     [
         (["simulate", "-o", "real.rcg.xz"], "is not a simulated log"),
         (["simulate", "-o", "new.rcg", "--league", "msl"], "an .rcg file holds one 2D game"),
+        (["simulate", "-o", "new.rcg", "--pitch", "90x60"], "on the usual pitch"),
+        (["simulate", "-o", "new.xlsx"], "must end in .csv, .parquet or .rcg"),
         (["simulate", "-o", "nowhere/new.csv"], "no such file or directory"),
         (["simulate", "--seconds", "1e9"], "a game lasts from 1"),
         (["simulate", "--moment", "real.rcg.xz"], "--at"),
@@ -208,3 +210,11 @@ def test_a_rehearsal_lets_nobody_but_the_receiver_take_the_ball():
     world.fixture = replace(world.fixture, contested=False)
     [film] = Game(world, kicking(10)).play(15)
     assert film.ball[-1].real > 8
+
+
+def test_a_users_table_is_not_taken_for_a_simulated_log(tmp_path):
+    pl.DataFrame({"touches": [3], "referee_id": [1], "league_name": ["x"]}).write_parquet(
+        tmp_path / "own.parquet"
+    )
+    with pytest.raises(playscribe.PlayscribeError, match="is not a simulated log"):
+        playscribe.simulate(tmp_path / "own.parquet", seconds=2)

@@ -274,3 +274,25 @@ def test_tabs_and_line_ends_are_kept(ask, tmp_path):
     saved = (tmp_path / "plays/routine.play").read_bytes()
     assert b"\r\n\t\tplayer_3 is in" in saved
     assert saved.count(b"\n") == saved.count(b"\r\n")
+
+
+def test_a_save_that_would_break_another_file_is_refused(ask, tmp_path):
+    words = ask("save", file="words", text="zone pocket = x 60%..80%\n")
+    ask("save", text=WRITTEN.replace("x 10%..30%, y 10%..30%", "pocket"))
+    assert "would break routine.play, line 7" in ask("save", **words, text="zone gap = x 6%..8%\n")["error"]
+    assert "pocket" in (tmp_path / "plays/words.play").read_text()
+    assert "no name for a file" in ask("save", file=str(tmp_path / "plays/new.play"), text="")["error"]
+
+
+def test_a_files_only_label_can_be_cleared(ask, tmp_path):
+    stretch = {"log": 0, "episode": 1, "player": 3, "start": 3, "end": 4}
+    for word, spans in (("offer", 1), (None, 0), ("press", 1)):
+        version = ask("labelling", log=0, episode=1)["labels"]["version"]
+        assert ask("label", **stretch, word=word, version=version) == {}
+        assert len(ask("labelling", log=0, episode=1)["labels"]["spans"]) == spans
+
+
+@pytest.mark.parametrize("old", ["our corner", "kickoff", "corner_kick or drop_ball"])
+def test_the_restart_is_replaced_however_it_was_spelt(ask, old):
+    edited = ask("edit", text=WRITTEN.replace("open_play", old), tool="opening", opening="throw_in")
+    assert edited["text"] == WRITTEN.replace("open_play", "throw_in")

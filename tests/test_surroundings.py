@@ -11,6 +11,11 @@ import pytest
 from scripted import goal_game
 
 PROGRAM = Path(sys.executable).with_name("playscribe")
+INTERRUPTER = """
+import os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda e, what: e == "import" and what[0] == {!r} and os.kill(os.getpid(), signal.SIGINT))
+"""
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these use Linux's devices and limits")
 
 
@@ -49,6 +54,14 @@ def test_a_closed_pipe_says_nothing():
     process.stdout.close()
     assert process.stderr.read() == ""
     assert process.wait() == 1
+
+
+@pytest.mark.parametrize("module", ["typer", "numpy", "onnxruntime", "networkx"])
+def test_ctrl_c_is_quiet_whatever_is_being_loaded(module, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(INTERRUPTER.format(module))
+    surroundings = os.environ | {"PYTHONPATH": str(tmp_path), "PLAYSCRIBE_CACHE": "off"}
+    process = start("explain", env=surroundings)
+    assert (process.communicate(), process.returncode) == (("", ""), 130)
 
 
 def test_ctrl_c_stops_the_studio(tmp_path):

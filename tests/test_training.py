@@ -234,3 +234,26 @@ def test_one_team_is_scored_apart_from_the_other(labelled):
     assert places[0] == places[1] + places[2]
     with pytest.raises(playscribe.PlayscribeError, match="the teams are Ash, Beech"):
         playscribe.evaluate(labelled, team="Oak")
+
+
+def test_rules_refine_a_robots_labels_but_not_a_persons_correction(tmp_path):
+    log = tmp_path / "game.rcg.xz"
+    log.write_bytes(SAMPLE.read_bytes())
+    finer = []
+    for end in (600, 60):
+        (tmp_path / "game.intentions.csv").write_text(
+            f"start,end,team,player,intention\n0,{end},Alder,9,keep_shape"
+        )
+        finer.append((loaded(log).targets.tags[:599] > 0).any())
+    assert finer == [True, False]
+
+
+def test_folders_named_by_date_each_have_their_own_labels(tmp_path):
+    for day in ("2026.03.01", "2026.03.08"):
+        (tmp_path / day).mkdir()
+        goal_game().save(tmp_path / day)
+    (tmp_path / "2026.03.01.intentions.csv").write_text(LABELS)
+    assert [(loaded(tmp_path / day).labels >= 0).any() for day in ("2026.03.01", "2026.03.08")] == [
+        True,
+        False,
+    ]

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 import msgspec
 
+from engine import limits
 from engine.errors import PlayscribeError
 
 Entry = TypeVar("Entry")
@@ -11,6 +12,7 @@ Entry = TypeVar("Entry")
 
 def read_array(data: bytes, kind: type[list[Entry]], entry_start: bytes) -> tuple[list[Entry], bool]:
     """The entries, and whether a last one was cut off. The last `entry_start` lies just inside that one."""
+    limits.OBJECTS.check(data.count(b"{"))
     body = data.strip(b"\0\r\n\t ").removesuffix(b",")
     last_entry = body.rfind(b"{", 0, body.rfind(entry_start) + len(entry_start))
     attempts = (body, b""), (body, b"]"), (body[: max(last_entry, 0)].rstrip(b", \t\r\n"), b"]")

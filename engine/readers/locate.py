@@ -5,11 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from engine import limits
 from engine.errors import PlayscribeError
 from engine.files import Files, LogFile, naming
 from engine.readers.formats import FORMATS, TABLE, Format, Part
-
-MAX_FILES = 2000  # in a folder
 
 
 def locate(path: Path) -> tuple[Format, Files]:
@@ -30,8 +29,7 @@ def locate(path: Path) -> tuple[Format, Files]:
 def listing(folder: Path, skip: Callable[[str], bool] = lambda _: False) -> list[LogFile]:
     paths = [path for path in folder.iterdir() if path.is_file() and not path.name.startswith(".")]
     paths = [path for path in paths if not skip(path.name)]
-    if len(paths) > MAX_FILES:
-        raise PlayscribeError(f"the folder holds more than the limit of {MAX_FILES} files")
+    limits.FILES.check(len(paths))
     files = []
     for file in map(LogFile, sorted(paths, key=lambda path: natural_order(path.name))):
         with suppress(PlayscribeError), naming(file.path):  # an unreadable neighbour is not our concern

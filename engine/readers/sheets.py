@@ -9,6 +9,7 @@ from io import BytesIO
 
 import polars as pl
 
+from engine import limits
 from engine.arrays import Bools
 from engine.errors import PlayscribeError
 from engine.files import LogFile
@@ -167,11 +168,18 @@ def read_columns(
     return sheet.pick(sheet.find(known, required), may_be_empty)
 
 
+def _check_size(rows: int, columns: int) -> None:
+    limits.ROWS.check(rows)
+    limits.CELLS.check(rows * columns)
+
+
 def open_sheet(data: bytes, is_known: Callable[[str], object]) -> Sheet:
     """Parquet, or delimited text whose header is the line with the most known headings."""
     if data.startswith(b"PAR1"):
         try:
-            return Sheet.of_frame(pl.read_parquet(BytesIO(data)))
+            stored = pl.scan_parquet(BytesIO(data))
+            _check_size(stored.select(pl.len()).collect().item(), len(stored.collect_schema()))
+            return Sheet.of_frame(stored.collect())
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise PlayscribeError("the Parquet file is broken or incomplete") from error
     if not data.isascii():
@@ -190,6 +198,7 @@ def open_sheet(data: bytes, is_known: Callable[[str], object]) -> Sheet:
 
     header, separator = max(((line, each) for line in range(len(top)) for each in SEPARATORS), key=likeness)
     titles = tables[separator][header]
+    _check_size(data.count(b"\n"), len(titles))
     start, end, cut_off_at = sum(len(line) + 1 for line in top[: header + 1]), len(data), None
     last_line = data[max(data.rfind(b"\n") + 1, start) :]
     if last_line.strip() and last_line.count(separator.encode()) < len(titles) - 1:

@@ -5,14 +5,13 @@ from math import ceil, floor
 
 import numpy as np
 
+from engine import limits
 from engine.arrays import Bools, Floats, Ints, norm, or_zero, stretches
-from engine.errors import PlayscribeError
 from engine.league import League
 from engine.match import RATE
 
-MAX_SECONDS = 4 * 3600
-MAX_PLAYERS = 100
 MAX_GAP = 0.6  # seconds between samples; across a longer gap the track is unseen
+HOUR = 3600
 TOLERANCE = 1e-3
 PERIOD_SPAN = 1e6  # seconds
 
@@ -55,18 +54,9 @@ def split_tracks(owners: Ints, times: Floats, places: Floats) -> dict[int, Track
     return {int(owners[rows[0]]): Track.of(times[rows], places[rows]) for rows in groups}
 
 
-def check_size(seconds: float, players: int = 0) -> None:
-    if seconds > MAX_SECONDS:
-        raise PlayscribeError(
-            f"it covers {seconds / 3600:.1f} hours, over the limit of {MAX_SECONDS // 3600}"
-        )
-    if players > MAX_PLAYERS:
-        raise PlayscribeError(f"it has {players} players, over the limit of {MAX_PLAYERS}")
-
-
 def ticks(spans: list[tuple[float, float]]) -> Floats:
     """The clock's ticks from the first to the last time of each span."""
-    check_size(sum(last - first for first, last in spans))
+    limits.HOURS.check(sum(last - first for first, last in spans) / HOUR)
     counts = (np.arange(ceil((a - TOLERANCE) * RATE), floor((b + TOLERANCE) * RATE) + 1) for a, b in spans)
     clock: Floats = np.concatenate(list(counts)) / RATE
     return clock

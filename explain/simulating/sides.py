@@ -7,12 +7,13 @@ from pathlib import Path
 import lap
 import numpy as np
 
+from engine import limits
 from engine.arrays import Ints, Places, as_places, latest
 from engine.episodes import Episode
 from engine.errors import PlayscribeError
 from engine.league import LEAGUES, ROBOCUP_2D, League
 from engine.match import NOBODY, Match, Player, distinct, frames_in
-from engine.readers.tracks import MAX_SECONDS
+from engine.readers.tracks import HOUR
 from engine.reading import make_reading
 from engine.simulation.game import Film
 from engine.simulation.physics import fit_physics
@@ -81,8 +82,8 @@ def checked_seed(seed: int) -> int:
 
 
 def frames_of_game(seconds: float) -> int:
-    if not 1 <= seconds <= MAX_SECONDS:
-        raise PlayscribeError(f"a game lasts from 1 to {MAX_SECONDS} seconds")
+    if not 1 <= seconds <= limits.HOURS.most * HOUR:
+        raise PlayscribeError(f"a game lasts from 1 to {limits.HOURS.most * HOUR} seconds")
     return frames_in(seconds)
 
 

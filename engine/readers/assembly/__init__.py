@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from engine import limits
 from engine.arrays import Floats, stretches
 from engine.errors import PlayscribeError
 from engine.league import League
@@ -23,7 +24,7 @@ from engine.readers.events import read_given_events
 from engine.readers.identities import adopt, link
 from engine.readers.locate import natural_order
 from engine.readers.recording import Recording
-from engine.readers.tracks import TOLERANCE, Track, check_size, hide_strays, period_and_time, resample, ticks
+from engine.readers.tracks import TOLERANCE, Track, hide_strays, period_and_time, resample, ticks
 from engine.reading import Reading
 from engine.referee import infer_spells, with_unseen_goals
 from engine.vocabulary import Opening, Outcome
@@ -34,7 +35,7 @@ WHOLE_HALF = 44 * 60 * RATE  # frames
 def assemble(recording: Recording, reading: Reading) -> Match:
     if not len(recording.frames):
         raise PlayscribeError("it has no frames within a period of play")
-    check_size(0, len(recording.players))
+    limits.PLAYERS.check(len(recording.players))
     periods, _ = period_and_time(recording.frames)
     clock = ticks([(recording.frames[first], recording.frames[last]) for first, last in stretches(periods)])
     if not len(clock):

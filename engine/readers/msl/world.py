@@ -7,10 +7,11 @@ from math import nan
 import msgspec
 import numpy as np
 
+from engine import limits
 from engine.arrays import Floats
 from engine.league import MSL
 from engine.readers.json_array import read_array
-from engine.readers.tracks import Track, check_size, hide_strays
+from engine.readers.tracks import Track, hide_strays
 
 Vector = list[float | None] | None
 Sample = tuple[float, float, float]
@@ -79,7 +80,7 @@ def read_team(data: bytes) -> TeamView | None:
         for robot in entry.worldstate.robots or ():
             if robot.ball_engaged:
                 engaged[robot.id].append(entry.timestamp / 1000)
-    check_size(0, len(poses))
+    limits.PLAYERS.check(len(poses))
     return TeamView(
         name=entries[0].team_name.strip(),
         robots={number: own_track(np.array(poses[number])) for number in sorted(poses)},

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+from engine import limits
 from engine.errors import PlayscribeError
 from engine.files import Files, LogFile, cut_off_note, naming
 from engine.match import Match, distinct
@@ -111,14 +112,16 @@ def read_recording(metadata_file: LogFile, tracking: LogFile, reading: Reading) 
 def _decode(data: bytes, kind: type[Decoded]) -> Decoded:
     try:
         return msgspec.json.decode(data, type=kind)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise PlayscribeError(str(error)) from error
 
 
 def _frames(data: bytes, notes: list[str]) -> Iterator[Frame]:
+    limits.OBJECTS.check(data.count(b"{"))
     if data[:100].lstrip().startswith(b"["):
         yield from _decode(data, list[Frame])
         return
+    limits.ROWS.check(data.count(b"\n") + data.count(b"\r"))
     lines = data.rstrip().splitlines()
     for number, line in enumerate(lines, 1):
         try:

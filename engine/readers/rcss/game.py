@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from engine import limits
 from engine.arrays import Floats, Ints, shifted
 from engine.errors import PlayscribeError
 from engine.league import ROBOCUP_2D
 from engine.match import RATE, Contact, Match, Player, count_goals, distinct
 from engine.readers.rcss.referee import find_spells, shoot_out_start
-from engine.readers.tracks import check_size, hide_strays
+from engine.readers.tracks import HOUR, hide_strays
 
 ON_PITCH, KICKED, KICK_FAILED, GOALIE, CAUGHT, CATCH_FAILED = 0x1, 0x2, 0x4, 0x8, 0x10, 0x20
 TACKLED, TACKLE_FAILED, SENT_OFF = 0x1000, 0x2000, 0x80000
@@ -47,7 +48,7 @@ def gather(
     coded = who[:, 0] * 2**32 + who[:, 1]
     codes = np.unique(coded)
     column = np.searchsorted(codes, coded)
-    check_size(0, len(codes))
+    limits.PLAYERS.check(len(codes))
     frame = np.repeat(np.arange(len(cycles)), counts)
     frames = Frames(
         cycles,
@@ -71,7 +72,7 @@ def without_spells(calls: Calls, frames: Frames) -> Match:
     if calls.teams is None:
         raise PlayscribeError("the log has no `team` record to name the sides")
     cycles, states = frames.cycles[played], frames.states[played]
-    check_size((cycles[-1] - cycles[0]) / RATE)
+    limits.HOURS.check((cycles[-1] - cycles[0]) / RATE / HOUR)
     present = states & (ON_PITCH | SENT_OFF) == ON_PITCH
     took_part = np.flatnonzero(present.any(axis=0)).tolist()
     players = tuple(

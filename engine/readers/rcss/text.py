@@ -10,11 +10,13 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from engine import limits
 from engine.arrays import Floats, Ints
 from engine.errors import PlayscribeError
 from engine.files import Files, cut_off_note
-from engine.match import Match
+from engine.match import RATE, Match
 from engine.readers.rcss.game import Calls, build_match, gather
+from engine.readers.tracks import HOUR
 from engine.reading import Reading
 
 SHOW = re.compile(rb"\(show (\d{1,9}) \(\(b\) ")
@@ -61,6 +63,7 @@ def _shows(data: bytes, records: Records) -> Iterator[tuple[int, bytes]]:
     lines = BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
     end = len(data) - len(tail := data[-TAIL:]) + len(tail.rstrip(BLANK))
     for number, written in enumerate(lines, start=1):
+        limits.LINES_2D.check(number)
         line = written.strip(BLANK)
         is_last = lines.tell() >= end
         if (
@@ -74,6 +77,8 @@ def _shows(data: bytes, records: Records) -> Iterator[tuple[int, bytes]]:
             _add_call(records.calls, line, number)
         elif not records.cycles or int(show[1]) > records.cycles[-1]:
             records.cycles.append(int(show[1]))
+            limits.HOURS.check(len(records.cycles) / RATE / HOUR)
+            limits.LINE_2D.check(len(line))
             _refuse([number] * (not line.endswith(b"))")))
             yield number, line
         elif int(show[1]) < records.cycles[-1]:  # the clock may stand still, but not go back
@@ -107,6 +112,8 @@ def _read_shows(shows: dict[int, bytes]) -> tuple[Floats, Ints, Ints, Floats]:
     opens = np.frombuffer(text, np.uint8) == ord("(")
     starts = np.flatnonzero(opens[:-1] & opens[1:]) + 2
     frame = np.searchsorted(np.cumsum([len(line) for line in shows.values()]), starts, "right")
+    counts = np.bincount(frame) - 1
+    limits.PLAYERS.check(counts.max(initial=0))
     lines, is_ball = np.array(list(shows), int)[frame], np.diff(frame, prepend=-1) > 0
 
     from_each_byte = np.ndarray(len(text) - WIDEST, f"S{WIDEST}", text, strides=[1])
@@ -119,7 +126,7 @@ def _read_shows(shows: dict[int, bytes]) -> tuple[Floats, Ints, Ints, Floats]:
     middle = np.where(is_ball, word_ends[2], word_ends[5])
     places = _places(_cut(from_each_byte[starts + first], stop - first), middle - first, stop - first, lines)
     players = _players(_cut(entries, first)[~is_ball], lines[~is_ball])
-    return places[is_ball], np.bincount(frame) - 1, players, places[~is_ball]
+    return places[is_ball], counts, players, places[~is_ball]
 
 
 def _cut(texts: Texts, lengths: Ints) -> Texts:

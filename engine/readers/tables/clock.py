@@ -3,17 +3,17 @@
 import numpy as np
 import polars as pl
 
+from engine import limits
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import PlayscribeError
 from engine.readers.sheets import NO, YES, Columns
 from engine.readers.tables.columns import TIME_UNITS, stated_unit
-from engine.readers.tracks import MAX_GAP, MAX_SECONDS, PERIOD_SPAN, check_size, moments
+from engine.readers.tracks import HOUR, MAX_GAP, PERIOD_SPAN, moments
 from engine.reading import Reading
 
 CLOCK_TIME = r"^(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$"
 DATE = r"^\d{4}-\d\d-\d\d[ T]\d"
 FASTEST_RATE = 250  # frames a second
-MAX_PERIODS = 500
 ALIVE, DEAD = ["alive", "live", "in", "in_play", "in play", *YES], ["dead", "out", "stopped", *NO]
 
 
@@ -30,10 +30,10 @@ def row_moments(columns: Columns, time_title: str, reading: Reading) -> Floats:
     steps = np.diff(time)
     if np.count_nonzero(steps < 0) > 10 * np.count_nonzero(steps > 0):
         raise PlayscribeError("its time runs backwards; give the time played, in rising order")
-    if abs(time.min()) > MAX_SECONDS:  # a time of day, or a date
+    if abs(time.min()) > limits.HOURS.most * HOUR:  # a time of day, or a date
         time = time - time.min()
     if time.max() > PERIOD_SPAN / 4:
-        check_size(time.max())
+        limits.HOURS.check(time.max() / HOUR)
     return moments(period, time)
 
 
@@ -44,8 +44,7 @@ def _periods(columns: Columns) -> Ints:
     cells = columns.names("period")
     columns.refuse(cells.is_null(), "period", "is missing")
     names = cells.unique(maintain_order=True).to_list()
-    if len(names) > MAX_PERIODS:
-        raise PlayscribeError(f"it has {len(names)} periods, over the limit of {MAX_PERIODS}")
+    limits.PERIODS.check(len(names))
     numbered = all(name.isdecimal() and len(name) < 4 for name in names)
     numbers = {name: int(name) if numbered else place for place, name in enumerate(names, 1)}
     return cells.replace_strict(numbers, return_dtype=pl.Int64).to_numpy()

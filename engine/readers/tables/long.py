@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from engine import limits
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import PlayscribeError
 from engine.match import Player
@@ -14,7 +15,6 @@ from engine.readers.tables.places import read_places, two_teams
 from engine.readers.tracks import Track, period_and_time, split_tracks
 from engine.reading import Reading
 
-MAX_TRACKS = 20_000
 NOBODY = ["-1", "?", "unknown", "unidentified"]
 LARGEST_SQUAD = 30  # a team with more ids has been given a new one whenever a player was lost from view
 
@@ -67,8 +67,7 @@ def _owners(columns: Columns) -> tuple[pl.DataFrame, Ints]:
     keys = [name for name in ("team", "player", "track", "name", "is_ball", "keeper") if name in columns]
     spelled = columns.rows.select(LINE, *keys).with_row_index("rows")
     spelled = spelled.group_by(keys, maintain_order=True).agg(pl.col(LINE).first(), "rows")
-    if len(spelled) > MAX_TRACKS:
-        raise PlayscribeError(f"it has {len(spelled)} players and tracks, over the limit of {MAX_TRACKS}")
+    limits.TRACKS.check(len(spelled))
     owners = (
         _identities(Columns(spelled, columns.unit))
         .with_columns(spelled["rows"])

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
+from engine import limits
 from engine.arrays import Ints, stretches
 from engine.errors import PlayscribeError
 from engine.league import LEAGUES, League
@@ -12,7 +13,7 @@ from engine.match import RATE, Contact, Match, Player
 from engine.readers.sheets import Columns, Sheet
 from engine.readers.tables.columns import BALL, REFEREED
 from engine.readers.tables.places import two_teams
-from engine.readers.tracks import check_size, moments
+from engine.readers.tracks import HOUR, moments
 from engine.simulation.game import Film, as_match, mode_of
 from engine.simulation.physics import usual_physics
 from engine.simulation.world import Call, Fixture
@@ -28,7 +29,8 @@ def read_refereed(sheet: Sheet) -> Match:
     columns.refuse(np.maximum(np.abs(x), np.abs(y)) > 1e3, "x", "or its y is far off the pitch")
     stamps, frame = np.unique(moments(period.astype(int), time).round(3), return_inverse=True)
     teams, players, column = _players(columns)
-    check_size(len(stamps) / RATE, len(players))
+    limits.HOURS.check(len(stamps) / RATE / HOUR)
+    limits.PLAYERS.check(len(players))
     slots = frame * (len(players) + 1) + column
     columns.refuse(~pl.Series(slots).is_first_distinct(), "time", "is there twice for this player")
     lacking = np.bincount(frame) <= len(players)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from engine import limits
 from engine.arrays import Bools, Floats
 from engine.errors import PlayscribeError
 from engine.match import Player
@@ -35,6 +36,7 @@ def find_objects(sheet: Sheet) -> Objects:
             axes = objects.setdefault(spellings.setdefault(heading(stem), stem), {})
             if axes.setdefault((named["axis"] or named["first"]).lower(), index) != index:
                 raise PlayscribeError(f"two columns are headed `{title}`")
+    limits.PLAYERS.check(sum(stem[-1].isdigit() for stem in objects))
     for stem, axes in objects.items():
         if len(objects) > 2 and stem[-1].isdigit() and len(axes.keys() & {"x", "y"}) == 1:
             raise PlayscribeError(f"`{stem}` needs both an x and a y column")
