@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# An editable install leaves this to the first run, which may not be allowed to write.
+COMPILE := $(BIN)/python -m compileall -q engine grammar perception playbook explain playscribe.py cli.py
 BIOME := npx --yes @biomejs/biome@2.6.12
 
 # The real logs, for the shipped model and for the measurements.
 DATA ?= ../shared/data
-MEASUREMENTS := scores ratings ranking ablations plays discovery simulation
+MEASUREMENTS := speed facts scores ratings ranking ablations plays discovery simulation
 
-.PHONY: demo test lint model reference facts benchmark $(MEASUREMENTS)
+.PHONY: demo test lint model reference fuzz mishaps $(MEASUREMENTS)
 
 demo: .venv/runtime
 	@$(BIN)/playscribe explain
@@ -26,24 +28,26 @@ model: .venv/development
 	$(BIN)/python -m benchmarks.recipe $(abspath $(DATA))
 
 $(MEASUREMENTS): .venv/development
-	$(BIN)/python -m benchmarks.$@ $(abspath $(DATA))
+	$(BIN)/python -m benchmarks.$@ $(abspath $(DATA)) $(PARTS)
 
 reference: .venv/runtime
 	$(BIN)/playscribe words --markdown > docs/reference.md
 
-facts: .venv/runtime
-	$(BIN)/python -m benchmarks.facts $(DATA)
+fuzz: .venv/development
+	$(BIN)/python -m benchmarks.fuzz 300
 
-benchmark: .venv/runtime
-	$(BIN)/python benchmarks/speed.py $(LOGS)
+mishaps: .venv/development
+	$(BIN)/python -m benchmarks.mishaps
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/runtime: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/development: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable ".[train,cluster,rl,studio,png,dev]"
+	@$(COMPILE)
 	@touch $@ .venv/runtime

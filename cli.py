@@ -21,9 +21,8 @@ import atexit
 import gc
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
-from inspect import Signature, signature
+from inspect import Signature, getdoc, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,40 +33,57 @@ import playscribe
 READABLE_WIDTH = 110
 COLLECT_EVERY = 500_000  # new objects
 
+HELP = {"help_option_names": ["-h", "--help"], "max_content_width": READABLE_WIDTH}
+
 app = typer.Typer(
-    help="Read football tracking logs and say what happened.",
+    help="Read football tracking logs and say what happened. With no log, a command uses the bundled sample.",
+    epilog="Example: playscribe explain game.rcg.gz",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings=HELP,
 )
 
 SKIPPED = 3  # the exit code when a result stands, but without some of the logs
-LOG_HELP = "A log's file, or the folder with a provider's files. Default: the bundled sample."
-Log = Annotated[Path | None, typer.Argument(help=LOG_HELP)]
-LOGS_HELP = "Logs, folders of them, or patterns. Default: the bundled sample."
-Logs = Annotated[list[Path] | None, typer.Argument(help=LOGS_HELP)]
-Scouted = Annotated[
-    str, typer.Option(help="Its name in any case, without a year, or several with commas.", metavar="NAME")
-]
-Scheduler = Annotated[str | None, typer.Option(help="Read the logs on this Dask cluster.", metavar="ADDRESS")]
-Folder = Annotated[Path, typer.Argument(help="The folder that `discover --into` made.")]
-Names = Annotated[list[str], typer.Argument(help="Plays' names.")]
-OwnLogs = Annotated[list[Path], typer.Argument(help="Logs, with any NAME.intentions.csv beside them.")]
-Team = Annotated[str | None, typer.Option(help="Only this team's possessions.", metavar="NAME")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
-Html = Annotated[Path | None, typer.Option(help="Also write a page to send round.", metavar="FILE")]
-Model = Annotated[Path | None, typer.Option(help="A model made by `train`.")]
-Period = Annotated[int | None, typer.Option(help="The period, if the clock starts again.", metavar="N")]
-PlayPaths = Annotated[list[Path], typer.Argument(help="A .play file, or a folder of them.")]
-Scripts = Annotated[list[Path] | None, typer.Option(help="Run this script for the words that it adds.")]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same result.", metavar="N")]
-Command = Callable[..., None]
 
 
 def _text(metavar: str, help: str) -> Any:
     return typer.Option(help=help, metavar=metavar)
+
+
+def _given(metavar: str, help: str) -> Any:
+    return typer.Argument(help=help, metavar=metavar)
+
+
+def _output(help: str) -> Any:
+    return typer.Option("--output", "-o", help=help, metavar="FILE")
+
+
+LOG_HELP = "A log's file, or the folder with a provider's files. Default: the bundled sample."
+Log = Annotated[Path | None, _given("LOG", LOG_HELP)]
+LOGS_HELP = "Logs, folders of them, or patterns. Default: the bundled sample."
+Logs = Annotated[list[Path] | None, _given("LOG", LOGS_HELP)]
+Scouted = Annotated[
+    str, _text("NAME", "The team's name in any case, without a year, or several with commas.")
+]
+Scheduler = Annotated[
+    str | None, _text("ADDRESS", "Read the logs on this Dask cluster. It needs the `cluster` extra.")
+]
+Folder = Annotated[Path, _given("DIR", "The folder that `discover --into` made.")]
+Stored = Annotated[str, _given("PLAY", "A stored play's name.")]
+Names = Annotated[list[str], _given("PLAY", "Plays' names.")]
+OwnLogs = Annotated[list[Path], _given("LOG", "Logs, with any NAME.intentions.csv beside them.")]
+Team = Annotated[str | None, _text("NAME", "Only this team's possessions.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
+Html = Annotated[Path | None, _text("FILE", "Also write a page to send round.")]
+Model = Annotated[Path | None, _text("MODEL", "A model made by `train`.")]
+Period = Annotated[int | None, _text("N", "The period, if the clock starts again.")]
+PlayPaths = Annotated[list[Path], _given("PATH", "A .play file, or a folder of them.")]
+Scripts = Annotated[list[Path] | None, _text("FILE", "Run this script for the words that it adds.")]
+Seed = Annotated[int, _text("N", "The same seed gives the same result.")]
+Command = Callable[..., None]
 
 
 def with_options(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], Command]:
@@ -93,7 +109,7 @@ def with_options(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], 
 
 def plays(
     playbook: Annotated[
-        list[Path] | None, typer.Option(help="Add a .play file, or a folder of them. Repeatable.")
+        list[Path] | None, _text("PATH", "Add a .play file, or a folder of them. Repeatable.")
     ] = None,
     no_library: Annotated[bool, typer.Option("--no-library", help="Leave the shipped plays out.")] = False,
     python: Scripts = None,
@@ -103,14 +119,16 @@ def plays(
 
 def modelling(
     model: Model = None,
-    roster: Annotated[Path | None, typer.Option(help="A table of players' names.")] = None,
+    roster: Annotated[Path | None, _text("FILE", "A table of players' names.")] = None,
 ) -> dict[str, Any]:
     return {"model": model, "roster": roster}
 
 
 def reading(
-    events: Annotated[Path | None, typer.Option(help="A table of the provider's events.")] = None,
-    league: Annotated[str | None, _text("NAME", "Such as futsal.")] = None,
+    events: Annotated[Path | None, _text("FILE", "A table of the provider's events.")] = None,
+    league: Annotated[
+        str | None, _text("NAME", "football, futsal, robocup-2d, msl, msl-2016, ssl-a or ssl-b.")
+    ] = None,
     pitch: Annotated[str | None, _text("LxW", "In metres, such as 100x64.")] = None,
     columns: Annotated[
         str | None, _text("OURS=ITS,...", "A table's headings, such as time=clock,player=bib.")
@@ -122,19 +140,8 @@ def reading(
     direction: Annotated[str | None, _text("right,left", "The first team's attack in each period.")] = None,
     flip_y: Annotated[bool, typer.Option("--flip-y", help="y grows downwards, seen from above.")] = False,
 ) -> dict[str, Any]:
-    mapping = [pair.partition("=") for pair in columns.split(",")] if columns else []
-    if not all(all(pair) for pair in mapping):
-        raise typer.BadParameter("write it like time=clock,player=bib", param_hint="--columns")
-    return {
-        "events": events,
-        "league": league,
-        "pitch": _numbers(pitch, "x", "105x68", "--pitch"),
-        "columns": {ours.strip(): its for ours, _, its in mapping} or None,
-        "corners": _numbers(corners, ",", "0,0,120,80", "--corners"),
-        "rate": rate,
-        "direction": direction and [word.strip() for word in direction.lower().split(",")],
-        "flip_y": flip_y,
-    }
+    placing = {"league": league, "pitch": pitch, "corners": corners, "direction": direction, "flip_y": flip_y}
+    return {"events": events, "columns": columns, "rate": rate, **placing}
 
 
 def starting(
@@ -147,13 +154,17 @@ def starting(
     return {"moment": moment, "at": at, "period": period}
 
 
-def _numbers(text: str | None, separator: str, example: str, option: str) -> list[float] | None:
-    if text is None:
-        return None
-    with suppress(ValueError):
-        if text.lower().count(separator) == example.count(separator):
-            return [float(part) for part in text.lower().split(separator)]
-    raise typer.BadParameter(f"write it like {example}", param_hint=option)
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"playscribe {playscribe.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 @app.command(epilog="Example: playscribe explain game.rcg.gz --at 6:12")
@@ -162,6 +173,7 @@ def explain(
     log: Log = None,
     episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
     at: Annotated[str | None, _text("M:SS", "The episode at this time.")] = None,
+    period: Period = None,
     everything: Annotated[bool, typer.Option("--all", help="Every episode.")] = False,
     team: Annotated[str | None, _text("NAME", "Tell it from this team's bench.")] = None,
     player: Annotated[str | None, _text("ID", "Follow this player, by id or name.")] = None,
@@ -183,6 +195,7 @@ def explain(
         log,
         episode=episode,
         at=at,
+        period=period,
         team=team,
         player=player,
         all=everything,
@@ -212,8 +225,10 @@ def episodes(
     **options: Any,
 ) -> None:
     """List episodes: one team's possession, from a restart or turnover to the next."""
-    if (clips and json) or (offset and not clips):
-        raise typer.BadParameter("--offset goes with --clips, and --json does not")
+    if clips and json:
+        raise typer.BadParameter("choose --clips or --json")
+    if offset and not clips:
+        raise typer.BadParameter("--offset moves the times of a clip list; add --clips")
     found = playscribe.episodes(
         *logs or [], team=team, outcome=outcome, player=player, zone=zone, play=play, **options
     )
@@ -231,17 +246,19 @@ def match(
     team: Annotated[str | None, _text("NAME", "Only this team's plays.")] = None,
     play: Annotated[str | None, _text("NAME", "Only this play.")] = None,
     at: Annotated[str | None, _text("M:SS", "Only the episode at this time.")] = None,
-    why: Annotated[str | None, _text("PLAY", "Show why this play did or did not match --at a time.")] = None,
+    why: Annotated[str | None, _text("NAME", "Show why this play did or did not match --at a time.")] = None,
     period: Period = None,
     json: Json = False,
     **options: Any,
 ) -> None:
     """Find the playbook's plays in logs, with totals for each team."""
     logs = logs or []
-    if why is None and period is None:
-        _show(playscribe.match(*logs, team=team, play=play, at=at, **options), json)
-    elif why is None or at is None or play or len(logs) > 1:
-        raise typer.BadParameter("--why takes one log and --at, and --period goes with it; --play does not")
+    if why is None:
+        _show(playscribe.match(*logs, team=team, play=play, at=at, period=period, **options), json)
+    elif at is None:
+        raise typer.BadParameter("--why needs a time; add --at")
+    elif play or len(logs) > 1:
+        raise typer.BadParameter("--why names the play itself, and takes one log")
     else:
         _show(playscribe.why(why, *logs, at=at, period=period, team=team, **options), json)
 
@@ -329,7 +346,10 @@ def predict(
 
 
 store = typer.Typer(
-    help="Review the plays that `discover` stored.", no_args_is_help=True, rich_markup_mode=None
+    help="Review the plays that `discover` stored.",
+    epilog="Example: playscribe store list plays",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 app.add_typer(store, name="store")
 
@@ -357,8 +377,8 @@ def reject(folder: Folder, names: Names, json: Json = False) -> None:
 )
 def rename(
     folder: Folder,
-    play: str,
-    name: str,
+    play: Stored,
+    name: Annotated[str, _given("NAME", "Its new name.")],
     title: Annotated[str | None, _text("TEXT", "A new title too.")] = None,
     json: Json = False,
 ) -> None:
@@ -367,7 +387,12 @@ def rename(
 
 
 @store.command(epilog="Example: playscribe store merge plays sting helios_corner_played_short_2")
-def merge(folder: Folder, play: str, other: str, json: Json = False) -> None:
+def merge(
+    folder: Folder,
+    play: Stored,
+    other: Annotated[str, _given("OTHER", "The play that it takes in.")],
+    json: Json = False,
+) -> None:
     """Widen a play to take in another that has the same steps."""
     _show(playscribe.Store(folder).merge(play, other), json)
 
@@ -395,9 +420,7 @@ def fmt(
 
 
 @app.command("import", epilog="Example: playscribe import o_basic.ply > basic.play")
-def import_stp(
-    paths: Annotated[list[Path], typer.Argument(help="An STP .ply file.")], json: Json = False
-) -> None:
+def import_stp(paths: Annotated[list[Path], _given("FILE", "An STP .ply file.")], json: Json = False) -> None:
     """Print STP plays in the playbook language. What cannot be carried over stays as a comment."""
     imported = playscribe.import_stp(*paths)
     print(imported.to_json() if json else imported)
@@ -448,7 +471,7 @@ def moment(
 @app.command(epilog="Example: playscribe export game.rcg.gz -o frames.parquet")
 @with_options(modelling, reading)
 def export(
-    output: Annotated[Path, typer.Option("--output", "-o", help="A .parquet or .csv file.")],
+    output: Annotated[Path, _output("A .parquet or .csv file.")],
     log: Log = None,
     **options: Any,
 ) -> None:
@@ -460,17 +483,15 @@ def export(
 @with_options(reading)
 def train(
     logs: OwnLogs,
-    output: Annotated[Path, typer.Option("--output", "-o", help="Where to write the model.")],
-    model: Annotated[
-        Path | None, typer.Option(help="The model to fine-tune. Default: the shipped one.")
-    ] = None,
+    output: Annotated[Path, _output("Where to write the model.")],
+    model: Annotated[Path | None, _text("MODEL", "The model to fine-tune. Default: the shipped one.")] = None,
     preset: Annotated[str | None, _text("NAME", "Train a new network instead: default or paper.")] = None,
-    epochs: Annotated[int | None, typer.Option(help="Passes over the games.")] = None,
+    epochs: Annotated[int | None, _text("N", "Passes over the games.")] = None,
     team: Annotated[str | None, _text("NAME", "Learn only this team's play, to simulate it.")] = None,
     seed: Seed = 0,
     **options: Any,
 ) -> None:
-    """Fine-tune a model on logs, with or without labels. Run it again to go on after an interruption."""
+    """Fine-tune a model on logs, with or without labels. It needs the `train` extra."""
     progress = logging.getLogger("playscribe")
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)
@@ -488,16 +509,14 @@ def evaluate(
     team: Annotated[str | None, _text("NAME", "Score only this team's play.")] = None,
     **options: Any,
 ) -> None:
-    """Score a model on logs, beside simple baselines."""
+    """Score a model on logs, beside simple baselines. It needs the `train` extra."""
     _show(playscribe.evaluate(*logs, model=model, team=team, **options), json)
 
 
 @app.command(epilog="Example: playscribe simulate -o game.csv --against helios.safetensors")
 @with_options(starting, plays, modelling, reading)
 def simulate(
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A .csv, .parquet or .rcg log.")
-    ] = None,
+    output: Annotated[Path | None, _output("A .csv, .parquet or .rcg log.")] = None,
     seconds: Annotated[float, _text("N", "How long the game lasts.")] = 600,
     seed: Seed = 0,
     against: Annotated[Path | None, _text("MODEL", "The second team. Default: the same as --model.")] = None,
@@ -517,14 +536,12 @@ def simulate(
 @app.command("try", epilog="Example: playscribe try short_corner --against helios.safetensors")
 @with_options(starting, plays, modelling, reading)
 def try_play(
-    names: Annotated[list[str] | None, typer.Argument(help="Plays' names. Default: rank them all.")] = None,
+    names: Annotated[list[str] | None, _given("PLAY", "Plays' names. Default: rank them all.")] = None,
     against: Annotated[list[Path] | None, _text("MODEL", "An opponent made by `train`. Repeatable.")] = None,
     runs: Annotated[int | None, _text("N", "Default: 200 for one play, and 40 each for several.")] = None,
     seed: Seed = 0,
     rehearse: Annotated[bool, typer.Option("--rehearse", help="Walk through it, unopposed.")] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Keep the runs as a .csv or .parquet log.")
-    ] = None,
+    output: Annotated[Path | None, _output("Keep the runs as a .csv or .parquet log.")] = None,
     json: Json = False,
     **options: Any,
 ) -> None:
@@ -544,9 +561,7 @@ def try_play(
 
 
 @app.command(epilog="Example: playscribe onnx -o opponent.onnx --model helios.safetensors")
-def onnx(
-    output: Annotated[Path, typer.Option("--output", "-o", help="An .onnx file.")], model: Model = None
-) -> None:
+def onnx(output: Annotated[Path, _output("An .onnx file.")], model: Model = None) -> None:
     """Write the network as one ONNX file that takes plain positions, for C++ or MATLAB."""
     playscribe.onnx(output, model)
 
@@ -554,10 +569,8 @@ def onnx(
 @app.command(epilog="Example: playscribe draw episode game.rcg.gz --episode 27 -o goal.svg")
 @with_options(plays, modelling, reading)
 def draw(
-    kind: Annotated[
-        str, typer.Argument(help="episode, moment, threat, play, formation, passes or weak-spots.")
-    ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="An .svg or .png file.")],
+    kind: Annotated[str, _given("KIND", "episode, moment, threat, play, formation, passes or weak-spots.")],
+    output: Annotated[Path, _output("An .svg file or, with the `png` extra, a .png.")],
     logs: Logs = None,
     episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
     at: Annotated[str | None, _text("M:SS", "The episode or the moment at this time.")] = None,
@@ -586,7 +599,7 @@ def draw(
 @with_options(modelling, reading)
 def studio(
     logs: Logs = None,
-    playbook: Annotated[Path, _text("DIR", "The folder that plays are opened from and saved in.")] = Path(
+    playbook: Annotated[Path, _text("PATH", "The folder that plays are opened from and saved in.")] = Path(
         "plays"
     ),
     python: Scripts = None,
@@ -594,7 +607,7 @@ def studio(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     **options: Any,
 ) -> None:
-    """Draw plays, review discovered ones and correct labels, in a browser on this machine."""
+    """Draw plays, review discovered ones and correct labels in a browser. It needs the `studio` extra."""
     playscribe.studio(
         *logs or [], playbook=playbook, python=python or [], port=port, browser=not no_browser, **options
     )
@@ -640,6 +653,8 @@ def _for_a_short_life() -> None:
 
 def main() -> None:
     _for_a_short_life()
+    for command in (*app.registered_commands, *store.registered_commands):
+        command.short_help = getdoc(command.callback)  # or the list of commands would cut each short
     sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]
     try:
         app(_with_each(sys.argv[1:]))
@@ -650,3 +665,7 @@ def main() -> None:
     except OSError as error:  # such as a full disk under standard output
         sys.stdout = None  # or Python would try to write the rest again as it exits
         sys.exit(f"playscribe: {error.filename or 'the output'}: {(error.strerror or str(error)).lower()}")
+
+
+if __name__ == "__main__":
+    main()

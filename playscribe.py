@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from grammar.extensions import Tracks
     from playbook.spotting import PlayUnderWay
 
+__version__ = "0.1.0"
 __all__ = [
     "Checked",
     "Comparison",
@@ -116,6 +117,7 @@ def explain(
     *,
     episode: int | None = None,
     at: str | float | None = None,
+    period: int | None = None,
     team: str | None = None,
     player: str | None = None,
     all: bool = False,
@@ -137,7 +139,7 @@ def explain(
     from explain.selection import Request
     from explain.telling import tell
 
-    return with_page(tell(analysis, Request(episode, at, all, team, player, brief, detail)), html)
+    return with_page(tell(analysis, Request(episode, at, all, team, player, brief, detail, period)), html)
 
 
 def episodes(
@@ -161,12 +163,13 @@ def match(
     team: str | None = None,
     play: str | None = None,
     at: str | float | None = None,
+    period: int | None = None,
     **options: Unpack[Options],
 ) -> Matches:
     """Every sighting of a play, the plays that broke off, and totals by team. `at` keeps one episode."""
     from explain.verbs import match_plays
 
-    return match_plays(logs, team, play, at, options)
+    return match_plays(logs, team, play, at, period, options)
 
 
 def why(
@@ -461,3 +464,7 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+if __name__ == "__main__":
+    raise SystemExit("Run the `playscribe` command, or `python -m cli`.")

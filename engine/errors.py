@@ -41,5 +41,5 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        advice = f'in the checkout, run: pip install ".[{extra}]"'
+        advice = f'add the extra with: pip install "playscribe[{extra}]" (in a clone, ".[{extra}]")'
         raise PlayscribeError(f"{error.name} is not installed; {advice}") from error

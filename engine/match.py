@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from typing import TypeVar, cast
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,6 +19,7 @@ UNIDENTIFIED = "?"
 NOBODY = -1  # in place of a player's index
 Side = TypeVar("Side", bound=int | Ints)
 EDITION = re.compile(r"[-_ ]?(19|20)\d\d$")  # as in HELIOS2018, but not Ajax U19
+CLUB = re.compile(r"^(1\. )?(FC|AC|AS|SC|SV|CF) (?=\w{3})| (FC|CF|AFC)$")
 
 
 def frames_in(seconds: float) -> int:
@@ -174,18 +176,24 @@ class Match:
         return next(iter(sides_called(self.teams, name)), None)
 
 
+def unaccented(name: str) -> str:
+    """And in lower case, as a name is typed in a hurry."""
+    return re.sub("[\u0300-\u036f]", "", normalize("NFD", name.casefold()))
+
+
 def club_of(team: str) -> str:
     """Its name without the year of an edition."""
     return EDITION.sub("", team) or team
 
 
 def sides_called(teams: tuple[str, str], asked: str) -> list[int]:
-    """By its name in any letter case, by any of several with commas, or by its name without a year."""
+    """By its name in any letter case, by several with commas, or without a year, accents or an FC."""
     names = {asked.casefold(), *(each.strip() for each in asked.casefold().split(","))}
     tests: tuple[Callable[[str], bool], ...] = (
         asked.__eq__,
         lambda team: team.casefold() in names,
         lambda team: club_of(team).casefold() in names,
+        lambda team: unaccented(asked) in (unaccented(team), unaccented(CLUB.sub("", team))),
     )
     return next(filter(None, ([side for side, team in enumerate(teams) if fits(team)] for fits in tests)), [])
 

@@ -1,6 +1,8 @@
 """What a log may not say about itself, given as options or in a settings file beside it."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,6 +13,12 @@ from engine.league import LEAGUES
 
 SETTINGS_FILE = "playscribe.toml"
 LONGEST_PITCH = 200  # metres
+EXAMPLES = {
+    "pitch": "105x68",
+    "corners": "0,0,120,80",
+    "direction": "right,left",
+    "columns": "time=clock,player=bib",
+}
 FILE_OPTIONS = ("events", "roster")
 
 Coordinate = Annotated[float, msgspec.Meta(gt=-1e9, lt=1e9)]
@@ -44,11 +52,27 @@ def make_reading(options: Mapping[str, Any]) -> Reading:
         raise PlayscribeError(f"there is no setting `{name}`{did_you_mean(name, Reading.__struct_fields__)}")
     if isinstance(given.get("league"), str):
         given["league"] = given["league"].lower()
+    given |= {name: _as_typed(name, given[name]) for name in EXAMPLES if isinstance(given.get(name), str)}
+    if isinstance(ways := given.get("direction"), list | tuple):
+        given["direction"] = [str(way).strip().lower() for way in ways]
     try:
         return msgspec.convert(given, Reading, strict=False)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
         raise PlayscribeError(f"`{place} is not valid: {problem}") from error
+
+
+def _as_typed(name: str, text: str) -> object:
+    """An option as it is written on the command line."""
+    parts = re.split("[xX\N{MULTIPLICATION SIGN}]" if name == "pitch" else ",", text)
+    with suppress(ValueError):
+        if name == "direction":
+            return parts
+        if name == "columns":
+            return {ours.strip(): its for ours, its in (part.split("=", 1) for part in parts)}
+        if len(parts) == len(re.split("[x,]", EXAMPLES[name])):
+            return list(map(float, parts))
+    raise PlayscribeError(f"`{name}` is written like {EXAMPLES[name]}")
 
 
 def parse_settings(text: str, folder: Path) -> dict[str, Any]:
@@ -58,4 +82,7 @@ def parse_settings(text: str, folder: Path) -> dict[str, Any]:
     except msgspec.DecodeError as error:
         raise PlayscribeError(str(error)) from error
     make_reading(settings)
-    return settings | {name: folder / str(settings[name]) for name in FILE_OPTIONS if name in settings}
+    paths = {name: str(settings[name]) for name in FILE_OPTIONS if name in settings}
+    return settings | {
+        name: Path.home() / path[2:] if path[:2] == "~/" else folder / path for name, path in paths.items()
+    }

@@ -3,10 +3,12 @@
 # The playbook's modules are imported late, so that this goes on beside the network and not before it.
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from engine.episodes import Episode
+from engine.league import LEAGUES
 from engine.match import Match
 from engine.readers import SAMPLE, log_name, read_log
 from engine.timeline import Timeline
@@ -20,6 +22,12 @@ if TYPE_CHECKING:
     from playbook.sightings import Sighting
 
 WELL_SEEN = 0.8  # of the players, over live play
+
+
+class Trust(IntEnum):
+    NONE = 0  # no rating is told
+    ROUGH = 1  # a rating is told where something measured agrees with it
+    FULL = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,14 +87,28 @@ class Analysis:
     def near_misses(self, episode: Episode, team: int | None = None) -> list["Sighting"]:
         return [s for s in self.found[episode.id] if s.broke_at is not None and team in (None, s.team)]
 
+    @cached_property
+    def trust(self) -> Trust:
+        league, home = self.match.league, self.model.card["at_home_in"]
+        alike = (
+            each.team_size == league.team_size and abs(each.length / league.length - 1) < 0.2
+            for each in map(LEAGUES.get, home)
+            if each
+        )
+        return Trust.FULL if league.name in home else Trust.ROUGH if any(alike) else Trust.NONE
+
     @property
     def notes(self) -> tuple[str, ...]:
-        if self.match.league.name in self.model.card["at_home_in"]:
+        if self.trust is Trust.FULL:
             return self.match.notes
         learned = " and ".join(self.model.card["at_home_in"])
         source = f"mostly from {learned} games" if learned else "from little play"
-        caveat = f"The model learned {source}, so its intentions and ratings are rough here."
-        return (*self.match.notes, caveat)
+        caveat = (
+            "and ratings are rough here"
+            if self.trust
+            else "are rough here, and its ratings are not to be trusted"
+        )
+        return (*self.match.notes, f"The model learned {source}, so its intentions {caveat}.")
 
 
 def open_model_and_playbook(options: Options) -> tuple[Model, "Playbook"]:

@@ -14,7 +14,7 @@ from engine.cache import VARIABLE, code_version, digest, keep, look_up
 from engine.errors import PlayscribeError
 from engine.readers import SAMPLE, log_name, log_version
 from engine.readers.catalogue import find_logs
-from explain.analysis import Analysis, open_model_and_playbook
+from explain.analysis import Analysis, analyse, open_model_and_playbook
 from explain.identity import Trace
 from explain.options import Log, Options, distinct, for_reader
 from explain.terminal import with_progress
@@ -35,6 +35,11 @@ class Batch:
     _games: list[tuple[Log, Trace]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        if any(isinstance(each, list | tuple) and not each for each in self.given):
+            raise PlayscribeError("the list of logs is empty")
+        self.given = [
+            log for each in self.given for log in (each if isinstance(each, list | tuple) else [each])
+        ]
         paths = find_logs([Path(log) for log in self.given if isinstance(log, str | PathLike)])
         self.logs: list[Log] = [
             *paths,
@@ -65,12 +70,17 @@ class Batch:
 
     def games(self) -> Iterator[tuple[Log, Analysis]]:
         """One after another, in this process."""
+        if len(self.logs) == 1:
+            analysis = analyse(self.logs[0] if self.given else None, self.options)
+            self.notes += analysis.notes
+            yield self.logs[0], analysis
+            return
         model, playbook = open_model_and_playbook(self.options)
         held: dict[int, Analysis] = {}
         # Which of a game's logs to use is known only once all have been read. Files are then read again.
         for log in with_progress(self.logs, len(self.logs)):
             try:
-                analysis = Analysis.of(log if self.given else None, self.options, playbook, model)
+                analysis = Analysis.of(log, self.options, playbook, model)
             except PlayscribeError as error:
                 self.skip(str(error))
                 continue
@@ -81,9 +91,7 @@ class Batch:
             analysis = (
                 held.pop(id(log)) if id(log) in held else Analysis.of(log, self.options, playbook, model)
             )
-            self.notes += [
-                f"{analysis.log}: {note}" if len(self.logs) > 1 else note for note in analysis.notes
-            ]
+            self.notes += [f"{analysis.log}: {note}" for note in analysis.notes]
             yield log, analysis
 
     def results(

@@ -26,14 +26,14 @@ Log = Source | Table | Dataset
 
 
 class ReadingOptions(TypedDict, total=False):
-    """What a log may not say about itself."""
+    """What a log may not say about itself. A string is read as on the command line."""
 
     league: str | None
-    pitch: tuple[float, float] | None  # length and width in metres
-    corners: tuple[float, float, float, float] | None  # x0, y0, x1, y1 in the table's own units
+    pitch: tuple[float, float] | str | None  # length and width in metres
+    corners: tuple[float, float, float, float] | str | None  # x0, y0, x1, y1 in the table's own units
     flip_y: bool  # y grows downwards, seen from above
     rate: float | None  # frames a second, for a table that only numbers them
-    columns: Mapping[str, str] | None  # our name for a column, and the table's
+    columns: Mapping[str, str] | str | None  # our name for a column, and the table's
     direction: Sequence[str] | None  # "left" or "right": the first team's attack in each period
     events: Source | Dataset | None
 

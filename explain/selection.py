@@ -9,12 +9,13 @@ import numpy as np
 from engine.arrays import norm, or_far, or_zero
 from engine.episodes import Episode
 from engine.errors import PlayscribeError, did_you_mean, unknown_team
-from engine.match import Player, attack_sign
+from engine.match import Player, attack_sign, unaccented
 from engine.vocabulary import ActionKind, Opening, Outcome
 from explain.analysis import Analysis
 from explain.clock import format_clock, parse_clock
 from explain.prose.plan import plan_episode
-from explain.prose.viewpoint import Angle, Depth, Viewpoint, trust_in
+from explain.prose.viewpoint import Angle, Depth, Viewpoint
+from explain.results import ENDINGS
 from grammar.plays import Play, Playbook
 from grammar.syntax import key_of
 from playbook.geometry import ball_is_in
@@ -59,10 +60,12 @@ class Request:
     player: str | None
     brief: bool
     detail: bool
+    period: int | None = None
 
     def check(self) -> None:
         if (self.number is not None) + (self.at is not None) + self.everything > 1:
             raise PlayscribeError("ask for an episode, a time or all of them, but only one of these")
+        check_period(self.at, self.period)
         if self.brief and self.detail:
             raise PlayscribeError("ask for it in brief or in detail, not both")
 
@@ -84,7 +87,7 @@ class Request:
         if self.number is not None:
             return [numbered(analysis, self.number)]
         if self.at is not None:
-            return at_time(analysis, episodes, self.at)
+            return at_time(analysis, in_period(analysis, episodes, self.period), self.at)
         involved = [e for e in episodes if any(h.player in angle.players for h in (*e.holds, e.lost_to) if h)]
         episodes = tuple(involved) if angle.players else episodes
         return episodes if self.everything else key_episodes(analysis, episodes, angle)
@@ -113,13 +116,26 @@ def in_second(analysis: Analysis, episodes: Sequence[Episode], time: str | float
 
 
 def one_at(analysis: Analysis, episodes: Sequence[Episode], time: str | float, period: int | None) -> Episode:
-    periods = analysis.match.period
-    found = at_time(
-        analysis, [episode for episode in episodes if period in (None, periods[episode.start])], time
-    )
-    if len({periods[episode.start] for episode in found}) > 1:
+    found = at_time(analysis, in_period(analysis, episodes, period), time)
+    if period_notes(analysis, found, time):
         raise PlayscribeError(f"{analysis.log}: its clock shows {time} in several periods; give --period")
     return found[0]
+
+
+def check_period(time: str | float | None, period: int | None) -> None:
+    if period is not None and time is None:
+        raise PlayscribeError("--period says which period a time is in; give the time with --at")
+
+
+def in_period(analysis: Analysis, episodes: Sequence[Episode], period: int | None) -> list[Episode]:
+    return [episode for episode in episodes if period in (None, analysis.match.period[episode.start])]
+
+
+def period_notes(analysis: Analysis, found: Sequence[Episode], time: str | float | None) -> tuple[str, ...]:
+    """For episodes that were found by their time, if it comes in several periods."""
+    periods = sorted({int(analysis.match.period[episode.start]) for episode in found})
+    note = f"The clock shows {time} in periods {', '.join(map(str, periods))}; --period chooses one."
+    return (note,) * (time is not None and len(periods) > 1)
 
 
 def frame_at(analysis: Analysis, episode: Episode, time: str | float) -> int:
@@ -140,7 +156,7 @@ def key_episodes(analysis: Analysis, episodes: Sequence[Episode], angle: Angle) 
 
     def danger(episode: Episode) -> tuple[bool, bool, float]:
         frames, team = episode.frames, episode.team
-        if trust_in(analysis):
+        if analysis.trust:
             peak = sum(float(or_zero(each[frames, team]).max()) for each in (ratings.threat, ratings.chance))
         else:
             peak = -float(
@@ -172,7 +188,8 @@ class Filters:
     def apply(self, analysis: Analysis, episodes: list[Episode]) -> list[Episode]:
         match = analysis.match
         if self.outcome is not None:
-            outcome = known("outcome", self.outcome, list(Outcome))
+            printed = {_key(words): outcome for outcome, words in ENDINGS.items()}
+            outcome = printed.get(_key(self.outcome)) or known("outcome", self.outcome, list(Outcome))
             episodes = [episode for episode in episodes if episode.outcome == outcome]
         if self.player is not None:
             wanted = {i for i, player in enumerate(match.players) if _goes_by(player, self.player)}
@@ -188,8 +205,8 @@ class Filters:
 
 def _goes_by(player: Player, word: str) -> bool:
     """By id, by name, or by the name's last words."""
-    asked = word.casefold()
-    return asked == player.id.casefold() or f" {player.label.casefold()}".endswith(f" {asked}")
+    asked = unaccented(word)
+    return asked == unaccented(player.id) or f" {unaccented(player.label)}".endswith(f" {asked}")
 
 
 def _key(word: str) -> str:

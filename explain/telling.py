@@ -36,7 +36,7 @@ def tell(analysis: Analysis, request: selection.Request) -> results.Explanation:
         summary=" ".join(sentence.text for sentence in summary),
         summary_sentences=summary,
         momentum=tuple(tuple(round(float(part.max(initial=0)), 2) for part in team) for team in parts),
-        notes=analysis.notes,
+        notes=(*analysis.notes, *selection.period_notes(analysis, episodes, request.at)),
         episodes=tuple(
             teller.episode(each).showing(picture=later("pictures.notebook.episode_image", analysis, each))
             for each in episodes

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from io import StringIO
+from textwrap import shorten
 from typing import Self, TypeVar
 
 from rich.console import Console, RenderableType
@@ -21,6 +22,13 @@ VIEWS = "_views"
 
 class Result:
     """Prints itself in colour through rich, as plain text through `str`, as JSON, and in a notebook."""
+
+    def __init_subclass__(cls) -> None:
+        """The `repr` that a dataclass would make fills many screens."""
+        cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {shorten(str(self)[:500], 100)}>"
 
     def __rich__(self) -> RenderableType:
         raise NotImplementedError

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.episodes import Episode
 from explain import results, selection
 from explain.analysis import analyse
 from explain.batch import Batch
@@ -31,18 +32,23 @@ def list_episodes(
 
 
 def match_plays(
-    logs: Sequence[Log], team: str | None, play: str | None, at: str | float | None, options: Options
+    logs: Sequence[Log],
+    team: str | None,
+    play: str | None,
+    at: str | float | None,
+    period: int | None,
+    options: Options,
 ) -> Matches:
+    selection.check_period(at, period)
     batch, found = Batch(logs, options), []
     for analysis, _ in selection.with_team(batch.analyses(), team):
-        episodes = analysis.timeline.episodes
+        episodes: Sequence[Episode] = analysis.episodes
         side = selection.side_of(analysis, team)
         only = None if play is None else selection.named_play(analysis.playbook, play)
-        found.append(
-            match_log(
-                analysis, episodes if at is None else selection.in_second(analysis, episodes, at), side, only
-            )
-        )
+        if at is not None:
+            episodes = selection.in_second(analysis, selection.in_period(analysis, episodes, period), at)
+            batch.notes += selection.period_notes(analysis, episodes, at)
+        found.append(match_log(analysis, episodes, side, only))
     return gather(found, batch.notes, batch.skipped)
 
 
@@ -54,9 +60,7 @@ def ask_why(
     side = selection.side_of(analysis, team)
     episodes = [e for e in analysis.timeline.episodes if side in (None, e.team ^ asked.defending)]
     chosen = selection.one_at(analysis, episodes, at, period)
-    same_period = [
-        e for e in episodes if analysis.match.period[e.start] == analysis.match.period[chosen.start]
-    ]
+    same_period = selection.in_period(analysis, episodes, int(analysis.match.period[chosen.start]))
     answers = [
         explain_why(analysis, asked, e, parse_clock(at))
         for e in selection.in_second(analysis, same_period, at)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unicodedata import normalize
 
 from engine.errors import PlayscribeError
 from engine.files import naming
@@ -33,7 +34,7 @@ def read_text(path: Path) -> str:
         text = file.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise PlayscribeError(f"the file is over the limit of {MAX_CHARACTERS:,} characters")
-    return text
+    return normalize("NFC", text)  # some systems save an accent apart from its letter
 
 
 def outline(text: str, file: str, mistakes: Mistakes) -> list[Line]:

@@ -80,7 +80,9 @@ def _check_format(root: Path) -> None:
         version = tomllib.loads((root / MARKER).read_text("utf-8-sig")).get("format")
     except tomllib.TOMLDecodeError as error:
         raise PlayscribeError(str(error)) from error
-    if version != FORMAT:
+    if not str(version).isdecimal():
+        raise PlayscribeError(f"it should hold the line `format = {FORMAT}`")
+    if str(version) != str(FORMAT):
         raise PlayscribeError(
             f"the store is in format {version}, and this playscribe reads {FORMAT}; upgrade it"
         )

@@ -148,7 +148,7 @@ def test_metricas_events_are_found_in_the_folder(tmp_path):
     saved(metrica(GAME, tmp_path), "\n".join(["Team,Type,Subtype,Period,Start Time [s],From,To", *rows]))
     game = playscribe.explain(tmp_path, episode=1)
     assert (game.episodes[0].opening, game.episodes[0].scorer) == ("free_kick", "9")
-    assert "The provider's events are used: 2 fit the tracking." in game.notes
+    assert "The provider's events are used: 2 of 2 fit the tracking." in game.notes
 
 
 def test_another_matchs_events_are_refused(tmp_path):

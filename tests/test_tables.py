@@ -210,7 +210,7 @@ def test_a_small_pitch_gets_its_league(league, size, squad, unit, corner):
         (wide("{who}_{axis}").replace("Ash_9_y", "Ash_9_speed"), "`Ash_9` needs both an x and a y"),
         (wide("{who}_{axis}").replace("Ash_", "p").replace("Beech_", "p2"), "show no two teams"),
         (wide("{who}_{axis}").replace("\n0.2,0.0", "\n0.1,3.0"), "line 3: time `0.1` comes twice"),
-        (CLEAN + "1e9,ball,,0,0\n", "over the limit"),
+        (CLEAN + "1e9,ball,,0,0\n", "the limit of 4 hours"),
         ("time,team,player,x,y\n", "no rows"),
     ],
     ids=lambda value: value if len(value) < 60 else "",

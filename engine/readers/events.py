@@ -124,7 +124,7 @@ def _rows(columns: "Columns") -> Iterable[tuple[Any, ...]]:
     periods = columns.numbers("period") if "period" in columns else columns.text("period")
     names = (columns.names(name) for name in ("team", "player", "to"))
     words = (columns.text(name).fill_null("") for name in ("type", "result"))
-    return zip(periods, columns.numbers("time"), *names, *words, strict=True)
+    return zip(periods, columns.seconds("time").tolist(), *names, *words, strict=True)
 
 
 def _ids(player: str | None) -> tuple[str, ...]:

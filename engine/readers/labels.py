@@ -20,6 +20,7 @@ UNLABELLED = -1
 MAX_WORDS = 60
 MISSPELT = 0.85  # likeness to a known word
 REQUIRED = ("start", "end", "team", "player", "intention")
+KNOWN = {name: [name, f"{name}_s"] for name in (*REQUIRED, "target", "period")}
 
 
 def read_labels(log: Path | None, match: Match, words: list[str]) -> Ints:
@@ -43,8 +44,10 @@ def label_file(log: Path) -> Path:
     """The one that is there, or else the plain one."""
     log = log.resolve() if log.name in ("", "..") else log
     stem = log.name if log.is_dir() else Path(re.sub(r"\.(gz|xz|bz2)$", "", log.name)).stem
-    candidates = [log.parent / f"{stem}.intentions.csv{packing}" for packing in ("", *COMPRESSORS)]
-    return next((candidate for candidate in candidates if candidate.exists()), candidates[0])
+    names = [f"{stem}.intentions.csv{packing}" for packing in ("", *COMPRESSORS)]
+    beside = {path.name.casefold(): path for path in log.parent.glob("*.[iI]*")}
+    found = (path for name in names for path in (log.parent / name, beside.get(name.casefold())) if path)
+    return next((path for path in found if path.exists()), log.parent / names[0])
 
 
 def players_by_name(match: Match) -> dict[tuple[str, str], int]:
@@ -62,11 +65,10 @@ def as_word(text: str) -> str:
 
 def add_labels(labels: Ints, data: bytes, match: Match, words: list[str]) -> Counter[str]:
     """How many rows were of no use, by the reason."""
-    known = {name: [name] for name in (*REQUIRED, "period")}
-    columns = read_columns(data, known, REQUIRED, may_be_empty=True)
+    columns = read_columns(data, KNOWN, REQUIRED, may_be_empty=True)
     for name in REQUIRED[2:]:
         columns.refuse(columns.names(name).is_null(), name, "is missing")
-    starts, ends = (columns.numbers(name).to_numpy() for name in ("start", "end"))
+    starts, ends = (columns.seconds(name) for name in ("start", "end"))
     columns.refuse(ends < starts, "end", "is before the start")
     clock = match.time
     if "period" in columns:

@@ -57,7 +57,8 @@ def _in_folder(files: list[LogFile]) -> tuple[Format, Files]:
     logs: list[tuple[Format, LogFile]] = []
     for kinds in (FORMATS, (TABLE,)):
         for kind in () if logs else kinds:
-            found = _candidates(kind, kind.parts[0].role, files)
+            taken = [file for _, file in logs]
+            found = [file for file in _candidates(kind, kind.parts[0].role, files) if file not in taken]
             logs += [(kind, file) for file in (found[:1] if kind.parts[0].many else found)]
     if len(logs) != 1:
         names = ", ".join(file.path.name for _, file in logs[:4]) + ", ..." * (len(logs) > 4)

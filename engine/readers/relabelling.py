@@ -8,10 +8,19 @@ import numpy as np
 
 from engine.errors import PlayscribeError, inert
 from engine.match import RATE, Match
-from engine.readers.labels import REQUIRED, UNLABELLED, add_labels, as_word, players_by_name, word_index
+from engine.readers.labels import (
+    KNOWN,
+    REQUIRED,
+    UNLABELLED,
+    add_labels,
+    as_word,
+    players_by_name,
+    word_index,
+)
 from engine.readers.sheets import LINE, open_sheet
 
-COLUMNS = (*REQUIRED, "target", "period")
+COLUMNS = tuple(KNOWN)
+HEADINGS = {heading for headings in KNOWN.values() for heading in headings}
 
 
 def relabelled(
@@ -41,8 +50,8 @@ def relabelled(
     if old is None:
         titles = COLUMNS if (np.diff(match.time) < 0).any() else COLUMNS[:-1]
         return f"{_row(list(titles), ',')}\n{_row([new[title] for title in titles], ',')}\n".encode()
-    sheet = open_sheet(old, COLUMNS.__contains__)
-    places = sheet.find({name: [name] for name in COLUMNS}, REQUIRED)
+    sheet = open_sheet(old, HEADINGS.__contains__, is_typed=True)
+    places = sheet.find(KNOWN, REQUIRED)
     columns, lines, named = (
         sheet.pick(places, may_be_empty=True),
         [line.decode() for line in old.splitlines()],
@@ -67,7 +76,7 @@ def relabelled(
         columns.names("team"),
         columns.names("player"),
         periods,
-        *map(columns.numbers, REQUIRED[:2]),
+        *map(columns.seconds, REQUIRED[:2]),
         strict=True,
     )
     for line, team, its_player, its_period, first, last in reversed(list(rows)):

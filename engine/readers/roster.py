@@ -57,6 +57,13 @@ def apply_roster(match: Match, path: Path, log: str) -> Match:
         f"{match.teams[p.team]} {p.id}" for p in players if p.team in listed and p.identified and not p.name
     ]
     notes = [] if listed else [f"The roster {path.name} names nobody in this log."]
+    others = dict.fromkeys(
+        entry.team for entry in entries if entry.team and match.find_team(entry.team) is None
+    )
+    if len(listed) == 1 and others:
+        notes.append(
+            f"The roster names nobody of {match.teams[1 - min(listed)]}; it has {', '.join([*others][:5])}."
+        )
     notes += [f"The roster has no name for {', '.join(left_out)}."] if left_out else []
     teams = team_names.get(0, match.teams[0]), team_names.get(1, match.teams[1])
     return replace(match, teams=teams, players=players, notes=(*match.notes, *notes))
@@ -90,7 +97,10 @@ def _table(data: bytes) -> list[Entry]:
     columns = read_columns(data, COLUMNS, ("player", "name"))
     columns.refuse(columns.names("player").is_null(), "player", "is missing")
     rows = zip(
-        columns.rows[LINE], *map(columns.names, list(COLUMNS)[:-1]), columns.flags("keeper"), strict=True
+        columns.rows[LINE],
+        *map(columns.names, list(COLUMNS)[:-1]),
+        columns.flags("keeper", "gk"),
+        strict=True,
     )
     return [Entry(f"{columns.unit} {line}", *cells) for line, *cells in rows]
 

@@ -136,6 +136,9 @@ def _loss(view: Viewpoint) -> Claim:
         return view.claim(
             "lost.caught" if caught else "lost.unseen", winner.first, None, players, place=where
         )
+    if view.moves and (met := view.moves[-1]).to is not None and met.end == winner.first:
+        # The receiver and the opponent got to the pass together.
+        return view.claim("lost.tackled", met.end, None, players | {"player": met.to}, place=where, why=None)
     loser = episode.holds[-1]
     cleared = any(action.start == loser.last for action in episode.own(ActionKind.CLEARANCE))
     form = "cleared" if cleared else "tackled" if is_duel(view.match, winner, loser) else "loose"

@@ -1,15 +1,13 @@
 """What players and teams are called, as a text goes on."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from engine.match import Match
+from engine.match import CLUB, Match
 from explain.prose.phrasebook import phrase
 
 PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "dos", "del", "la", "le", "ter", "ten", "al", "el"}
-CLUB = re.compile(r"^(1\. )?(FC|AC|AS|SC|SV|CF) (?=\w{3})| (FC|CF|AFC)$")  # left out after the first mention
 SUFFIXES = {"jr", "jr.", "junior", "júnior", "sr", "ii", "iii"}
 
 

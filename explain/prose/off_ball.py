@@ -13,10 +13,11 @@ from engine.situation.formations import When
 from engine.situation.phases import around_ball
 from engine.timeline import IntentionSpan
 from engine.vocabulary import INTENTION_WORDS, ActionKind, intention
+from explain.analysis import Trust
 from explain.prose.claims import Claim
 from explain.prose.on_ball import AT_PACE, ROOMY, side_of
 from explain.prose.plan import beaten
-from explain.prose.viewpoint import Trust, Viewpoint
+from explain.prose.viewpoint import Viewpoint
 from playbook.measuring import RUN_UP
 
 LIKELY, SURE = 0.5, 0.75  # an intention is told from the first, and worded as uncertain below the second

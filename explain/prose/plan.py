@@ -8,7 +8,8 @@ from engine.actions import OWN_GOAL, Action
 from engine.match import frames_in
 from engine.sentences import Ending
 from engine.vocabulary import ActionKind, Opening, Outcome
-from explain.prose.viewpoint import Depth, Trust, Viewpoint
+from explain.analysis import Trust
+from explain.prose.viewpoint import Depth, Viewpoint
 from playbook.sightings import Sighting
 
 TURNING = 0.2  # the rise in a rating that makes a turning point, where no shot came

@@ -10,10 +10,11 @@ from engine.match import attack_sign, frames_in
 from engine.sentences import Direction, Ending, Event, State
 from engine.timeline import POOR_MOVEMENT, IntentionSpan
 from engine.vocabulary import ActionKind
+from explain.analysis import Trust
 from explain.prose.claims import Claim
 from explain.prose.off_ball import RUNS, intended, is_tellable
 from explain.prose.plan import Plan
-from explain.prose.viewpoint import Depth, Trust, Viewpoint
+from explain.prose.viewpoint import Depth, Viewpoint
 from grammar.clauses import Fact, Role, Timed
 from perception.scene import HORIZON
 from playbook.diagnosis import diagnose

@@ -10,11 +10,11 @@ import numpy as np
 from engine.actions import Action
 from engine.arrays import Floats, Ints, norm, or_far
 from engine.episodes import Episode
-from engine.league import LEAGUES, League
-from engine.match import Match, attack_sign
+from engine.league import League
+from engine.match import NOBODY, Match, attack_sign
 from engine.timeline import Timeline
 from engine.vocabulary import ActionKind
-from explain.analysis import Analysis
+from explain.analysis import Analysis, Trust
 from explain.prose.claims import Claim
 
 IN_VIEW = 0.7  # of a team, before anything is said of how many were where
@@ -26,12 +26,6 @@ class Depth(IntEnum):
     DETAIL = 2
 
 
-class Trust(IntEnum):
-    NONE = 0  # no rating is told
-    ROUGH = 1  # a rating is told where something measured agrees with it
-    FULL = 2
-
-
 @dataclass(frozen=True)
 class Angle:
     """What the reader asked for."""
@@ -39,16 +33,6 @@ class Angle:
     bench: int | None = None
     players: tuple[int, ...] = ()  # to follow
     depth: Depth = Depth.NORMAL
-
-
-def trust_in(analysis: Analysis) -> Trust:
-    league, home = analysis.match.league, analysis.model.card["at_home_in"]
-    alike = (
-        each.team_size == league.team_size and abs(each.length / league.length - 1) < 0.2
-        for each in map(LEAGUES.get, home)
-        if each
-    )
-    return Trust.FULL if league.name in home else Trust.ROUGH if any(alike) else Trust.NONE
 
 
 @dataclass(frozen=True)
@@ -79,9 +63,9 @@ class Viewpoint:
     def viewer(self) -> int:
         return self.team if self.angle.bench is None else self.angle.bench
 
-    @cached_property
+    @property
     def trust(self) -> Trust:
-        return trust_in(self.analysis)
+        return self.analysis.trust
 
     @cached_property
     def followed(self) -> int | None:
@@ -114,8 +98,8 @@ class Viewpoint:
 
     def nearest_defender(self, frame: int, player: int) -> tuple[int, float]:
         """And how far off; infinitely, if either is unseen."""
-        gaps = np.append(or_far(norm(self.at(frame, self.defenders) - self.at(frame, player))), np.inf)
-        return int(np.append(self.defenders, -1)[gaps.argmin()]), float(gaps.min())
+        gaps = or_far(norm(self.at(frame, self.defenders) - self.at(frame, player)))
+        return (int(self.defenders[gaps.argmin()]), float(gaps.min())) if len(gaps) else (NOBODY, np.inf)
 
     def claim(
         self,

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from re import search
 
-from engine.errors import unknown_team
+from engine.errors import PlayscribeError, unknown_team
 from engine.match import club_of, sides_called
 from engine.readers import log_name
 from engine.readers.catalogue import year_of
@@ -15,6 +15,7 @@ from explain.batch import Batch
 from explain.options import Log
 from explain.scouting.records import GameRecord, Possession, Seen, record_game
 from explain.scouting.results import Example
+from explain.terminal import many
 from playbook.discovery.legs import Legs
 
 STUDIED = 20  # games of a season that keep every player's place, to be searched for new plays
@@ -77,7 +78,12 @@ def games_of(
             bare = replace(legs, places=legs.places[..., :0].copy(), squads=legs.squads[..., :0].copy())
             game.record = replace(game.record, legs=bare)
     if not games:
-        raise unknown_team(team, present)
+        raise (
+            unknown_team(team, present)
+            if batch.given
+            else PlayscribeError(f"name the logs of {team}'s games")
+        )
+    batch.notes += ["No log was given, so this is of the bundled sample."] * (not batch.given)
     league, _ = Counter(game.record.league for game in games).most_common(1)[0]
     if others := [log_name(game.log) for game in games if game.record.league != league]:
         batch.notes.append(
@@ -89,7 +95,7 @@ def games_of(
     )
     if cut := sum(not game.record.is_finished for game in games):
         batch.notes.append(
-            f"{cut} of the {len(games)} logs end before full time; their scores are as they stood."
+            f"Full time is not shown in {cut} of {many(len(games), 'log')}; those scores are as they stood."
         )
     if len({id(game.log) for game in games}) < len(games):
         batch.notes.append("A game in which the team is on both sides counts once for each.")

@@ -13,6 +13,7 @@ from explain.terminal import Result, framed, line, many, noted, table
 
 THIN = 10  # cases
 EXAMPLES = 3
+LISTED = 6  # plays in one of the text's tables
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,7 @@ class Scouting(Result):
     games: int
     seasons: tuple[str, ...]
     results: dict[str, int]  # won, drawn, lost, scored, conceded
+    unfinished: int  # games whose log does not show full time
     formation: str | None
     roles: dict[str, str]
     places: tuple[UsualPlace, ...]
@@ -165,7 +167,8 @@ class Scouting(Result):
 
     @property
     def record(self) -> str:
-        return "won {won}, drew {drawn}, lost {lost}; goals {scored}-{conceded}".format(**self.results)
+        record = "won {won}, drew {drawn}, lost {lost}; goals {scored}-{conceded}".format(**self.results)
+        return record + ", as the logs end" * bool(self.unfinished)
 
     def to_html(self) -> str:
         """One page that needs no server and no network."""
@@ -180,9 +183,9 @@ class Scouting(Result):
         ]
         parts += _section("Shape", self.shape)
         for title, plays in (
-            ("Favourite plays with the ball", [play for play in self.plays if not play.defending][:6]),
+            ("Favourite plays with the ball", [play for play in self.plays if not play.defending][:LISTED]),
             ("And without it", [play for play in self.plays if play.defending][:4]),
-            ("In no playbook (`discover` stores these)", self.new_plays[:6]),
+            ("In no playbook (`discover` stores these)", self.new_plays[:LISTED]),
         ):
             parts += [line(""), line(title, "bold"), _plays(plays)] if plays else []
         for title, findings in (
@@ -304,6 +307,8 @@ class Prediction(Result):
     def __rich__(self) -> RenderableType:
         heading = f"{self.team} {self.situation}, from {many(self.sample, 'moment')} like it"
         heading += " (thin)" * (self.sample < THIN)
+        if not self.sample:
+            heading = f"{self.team} were never seen {self.situation}, so these are their plays from anywhere"
         rows = ((each.title, f"{each.probability:.0%}", f"{each.overall:.0%}") for each in self.plays[:6])
         parts: list[RenderableType] = [line(heading, "bold"), table(("Next play", "Here", "Anywhere"), rows)]
         if self.log_loss is not None:

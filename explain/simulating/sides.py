@@ -64,7 +64,7 @@ class Pitch:
 
 
 def choose_league(
-    name: str | None, sides: Sequence[Side], pitch: tuple[float, float] | None = None
+    name: str | None, sides: Sequence[Side], pitch: tuple[float, float] | str | None = None
 ) -> League:
     """By default, the one that the user's models were trained in."""
     trained = (league for side in sides if side.path for league in side.model.card.get("own_styles", ()))

@@ -18,9 +18,9 @@ from engine.readers.assembly.ends import (
     split_at_changes_of_ends,
 )
 from engine.readers.assembly.pitch import Placing, find_placing
-from engine.readers.assembly.syncing import sync_events
+from engine.readers.assembly.syncing import strangers, sync_events
 from engine.readers.cleaning import PLACEHOLDERS, height_in_metres, is_at, not_playing, without_glitches
-from engine.readers.events import read_given_events
+from engine.readers.events import ProviderEvent, read_given_events
 from engine.readers.identities import adopt, link
 from engine.readers.locate import natural_order
 from engine.readers.recording import Recording
@@ -29,6 +29,7 @@ from engine.reading import Reading
 from engine.referee import infer_spells, with_unseen_goals
 from engine.vocabulary import Opening, Outcome
 
+WORKED_OUT = "Touches, restarts and goals are worked out from the positions."
 WHOLE_HALF = 44 * 60 * RATE  # frames
 
 
@@ -127,15 +128,9 @@ def _with_referee(match: Match, recording: Recording, reading: Reading, clock: F
     if recording.alive is not None:
         alive = recording.alive[np.maximum(np.searchsorted(recording.frames, clock + TOLERANCE) - 1, 0)]
     events = recording.events if reading.events is None else read_given_events(reading.events)
-    note = "Touches, restarts and goals are worked out from the positions."
+    note = WORKED_OUT
     if events:
-        match = replace(match, logged_actions=sync_events(match, events, recording.provider_ids))
-        if match.logged_actions:
-            note = f"The provider's events are used: {len(match.logged_actions)} fit the tracking."
-        elif reading.events is not None:
-            raise PlayscribeError(
-                "none of the events given fits its players and times; are they this match's?"
-            )
+        match, note = _with_events(match, events, recording, is_given=reading.events is not None)
     if not all(player.identified for player in match.players):
         note += f" Players that the log does not identify have numbers of ours, such as {UNIDENTIFIED}1."
     spells = infer_spells(match, alive)
@@ -163,3 +158,28 @@ def _with_referee(match: Match, recording: Recording, reading: Reading, clock: F
         )
         score = recording.final_score
     return replace(match, spells=spells, score=score, finished=finished, notes=tuple(notes))
+
+
+def _with_events(
+    match: Match, events: list[ProviderEvent], recording: Recording, is_given: bool
+) -> tuple[Match, str]:
+    """And a note on how many could be used."""
+    unknown = strangers(match, events, recording.provider_ids)
+    misnamed = [each.team for each in unknown if each.team and match.find_team(each.team) is None]
+    # Players' own ids need no team, so its name is at fault only if most of its events are lost.
+    if (
+        is_given
+        and misnamed
+        and 2 * misnamed.count(misnamed[0]) > sum(each.team == misnamed[0] for each in events)
+    ):
+        raise PlayscribeError(f"the events' team `{misnamed[0]}` is neither {' nor '.join(match.teams)}")
+    match = replace(match, logged_actions=sync_events(match, events, recording.provider_ids))
+    if not match.logged_actions:
+        if is_given:
+            raise PlayscribeError(
+                "none of the events given fits its players and times; are they this match's?"
+            )
+        return match, WORKED_OUT
+    note = f"The provider's events are used: {len(match.logged_actions)} of {len(events)} fit the tracking."
+    names = list(dict.fromkeys(each.player[0] for each in unknown))[:5]
+    return match, note + f" It has no player {', '.join(names)}." * bool(names)

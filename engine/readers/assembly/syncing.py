@@ -56,6 +56,14 @@ def sync_events(
     return tuple(actions)
 
 
+def strangers(
+    match: Match, events: Sequence[ProviderEvent], provider_ids: Mapping[str, Player]
+) -> list[ProviderEvent]:
+    """The events whose player the log does not have."""
+    who = _Lookup(match, provider_ids)
+    return [event for event in events if who.find(event.team, event.player) is None]
+
+
 class _Lookup:
     def __init__(self, match: Match, provider_ids: Mapping[str, Player]) -> None:
         self._match = match

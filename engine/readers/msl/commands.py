@@ -9,7 +9,9 @@ from engine.errors import PlayscribeError
 from engine.readers.msl.referee import Call, Command
 from engine.vocabulary import Opening
 
-LINE = re.compile(r"^(\d{13}),[^,\n]*,([^,\n]*),([^,\n]+),(?:robotID:\d+,)?([^\r\n]*)", re.MULTILINE)
+LINE = re.compile(
+    r"^[ \t]*(\d{13}),[^,\n]*, *([^,\n]*), *([^,\n]+?) *,(?:robotID:\d+,)?([^\r\n]*)", re.MULTILINE
+)
 # Each command's letter and its words.
 NEUTRAL: dict[tuple[str, str], Call | Opening | int] = {
     ("s", "start"): Call.START,

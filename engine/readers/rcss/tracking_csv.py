@@ -57,7 +57,7 @@ def _calls(columns: Columns, cycles: Ints) -> Calls:
         columns.refuse(columns.text(name).is_null(), name, "is missing")
     modes = columns.text("playmode").str.to_lowercase().to_numpy()
     calls = Calls([(int(cycles[first]), modes[first]) for first, _ in stretches(modes)])
-    calls.teams = columns.text("l_name")[-1], columns.text("r_name")[-1]
+    calls.teams = columns.names("l_name")[-1] or "null", columns.names("r_name")[-1] or "null"
     calls.score = int(columns.numbers("l_score")[-1]), int(columns.numbers("r_score")[-1])
     if "l_pen_score" in columns and any(mode.startswith("penalty_setup") for _, mode in calls.modes):
         calls.shoot_out = int(columns.numbers("l_pen_score")[-1]), int(columns.numbers("r_pen_score")[-1])

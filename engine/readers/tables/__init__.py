@@ -1,5 +1,7 @@
 """Tracking tables, long or wide, as text, as Parquet or in memory."""
 
+import re
+
 from engine.errors import PlayscribeError
 from engine.files import Files, cut_off_note
 from engine.match import Match
@@ -16,6 +18,8 @@ NO_LOG = "this is no kind of log that playscribe reads"
 
 def read(files: Files, reading: Reading) -> Match:
     file = files["log"]
+    if re.match(rb"\d+,\d+\s+(Recv|\(referee)", file.head):
+        raise PlayscribeError("this is the 2D server's log of commands; give the game's .rcg file")
     if file.head.startswith(b"SSL_LOG_FILE"):
         raise PlayscribeError("this is a raw small-size league log; export its tracked frames as a table")
     if file.head.startswith((b"\xff\xfe", b"\xfe\xff")):

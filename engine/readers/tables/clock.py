@@ -11,7 +11,6 @@ from engine.readers.tables.columns import TIME_UNITS, stated_unit
 from engine.readers.tracks import HOUR, MAX_GAP, PERIOD_SPAN, moments
 from engine.reading import Reading
 
-CLOCK_TIME = r"^(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$"
 DATE = r"^\d{4}-\d\d-\d\d[ T]\d"
 FASTEST_RATE = 250  # frames a second
 ALIVE, DEAD = ["alive", "live", "in", "in_play", "in play", *YES], ["dead", "out", "stopped", *NO]
@@ -40,14 +39,16 @@ def row_moments(columns: Columns, time_title: str, reading: Reading) -> Floats:
 def _periods(columns: Columns) -> Ints:
     """Their own numbers, or if they have names, their places in the table."""
     if "period" not in columns:
-        return np.ones(len(columns.rows), np.int64)
+        return np.ones(len(columns.rows), np.int32)
+    run = columns.rows["period"].rle_id()  # only the first row of each run need be read
+    columns = columns.where(run.diff().fill_null(1) > 0)
     cells = columns.names("period")
     columns.refuse(cells.is_null(), "period", "is missing")
     names = cells.unique(maintain_order=True).to_list()
     limits.PERIODS.check(len(names))
     numbered = all(name.isdecimal() and len(name) < 4 for name in names)
     numbers = {name: int(name) if numbered else place for place, name in enumerate(names, 1)}
-    return cells.replace_strict(numbers, return_dtype=pl.Int64).to_numpy()
+    return cells.replace_strict(numbers, return_dtype=pl.Int32).gather(run).to_numpy()
 
 
 def _times(columns: Columns) -> tuple[Floats, float | None]:
@@ -64,21 +65,18 @@ def _times(columns: Columns) -> tuple[Floats, float | None]:
         return (
             cells - cells.min() if cells.dtype != pl.Duration else cells
         ).dt.total_microseconds().to_numpy(), 1e-6
-    if cells.dtype == pl.String and cells.head(1).str.contains(":").any():
-        parts = cells.str.replace(r"(\d),(\d)", "$1.$2").str.extract_groups(CLOCK_TIME).struct.unnest()
-        columns.refuse(parts["4"].is_null(), "time", "is not a time like 45:07.2")
-        numbers = parts.cast(pl.Float64).fill_null(0).to_numpy()
-        if len(np.unique(numbers[:, 2])) > 2 and numbers[:, 3].max() <= 50 and not (numbers[:, 3] % 1).any():
-            raise PlayscribeError(
-                "its time is a timecode that counts frames; give seconds, or frames and --rate"
-            )
-        return numbers @ (86400, 3600, 60, 1), 1
-    return columns.numbers("time").to_numpy(), None
+    time = columns.seconds("time")
+    if not columns.is_clock("time"):
+        return time, None
+    middles, lasts = np.divmod(time % 3600, 60)
+    if len(np.unique(middles)) > 2 and lasts.max() <= 50 and not (lasts % 1).any():
+        raise PlayscribeError("its time is a timecode that counts frames; give seconds, or frames and --rate")
+    return time, 1
 
 
 def _unit_from_steps(time: Floats, reading: Reading) -> float:
     """Seconds, or the thousandths that give a rate at which football is tracked."""
-    steps = np.diff(np.unique(time))
+    steps = np.diff(_each_once(time))
     if not len(steps):
         raise PlayscribeError("the table has only one frame")
     step = float(np.median(steps))
@@ -93,9 +91,16 @@ def _unit_from_steps(time: Floats, reading: Reading) -> float:
     )
 
 
+def _each_once(times: Floats) -> Floats:
+    """Rows mostly come a frame at a time, so few are left to sort."""
+    return np.unique(times[np.append(True, times[1:] != times[:-1])])
+
+
 def frames_and_state(columns: Columns, stamps: Floats) -> tuple[Floats, Bools | None]:
     """Each moment once, with whether the ball was in play then if the table says."""
-    frames = pl.Series(stamps).unique().sort().to_numpy()
+    frames = _each_once(stamps)
+    if "ball_state" not in columns:
+        return frames, None
     state = columns.text("ball_state")
     words = {cell: cell.lower().removeprefix("ballstate.") for cell in state.unique().drop_nulls()}
     if not (set(words.values()) & set(DEAD) and set(words.values()) & set(ALIVE)):

@@ -15,6 +15,7 @@ from engine.readers.tables.places import read_places, two_teams
 from engine.readers.tracks import Track, period_and_time, split_tracks
 from engine.reading import Reading
 
+IDENTIFYING = ("team", "player", "track", "name", "is_ball", "keeper")
 NOBODY = ["-1", "?", "unknown", "unidentified"]
 LARGEST_SQUAD = 30  # a team with more ids has been given a new one whenever a player was lost from view
 
@@ -27,12 +28,14 @@ def read_long(sheet: Sheet, found: dict[str, int], reading: Reading) -> Recordin
         and "player" not in reading.columns
     ):
         require(sheet, found, ("player", "track"))
-    columns = sheet.pick(found)
-    officials = [name for name in columns.text("team").unique() if name and name.lower() in OFFICIALS]
+    columns = sheet.pick(found, repeating=(*IDENTIFYING, "period", "ball_state"))
+    officials = [str(name) for name in columns.rows["team"].unique() if str(name).lower() in OFFICIALS]
     if officials:
         columns = columns.where(~columns.text("team").is_in(officials).fill_null(False))
     stamps = row_moments(columns, sheet.titles[found.get("time", 0)], reading)
+    columns = columns.without("time", "frame")  # as text, each column is four times its size in the file
     places = read_places(columns, [axis for axis in "xyz" if axis in found])
+    columns = columns.without(*"xyz")
     owners, owner_of = _owners(columns)
     tracks = split_tracks(owner_of, stamps, places)
     teams = two_teams(owners["team"].drop_nulls())
@@ -64,7 +67,7 @@ def read_long(sheet: Sheet, found: dict[str, int], reading: Reading) -> Recordin
 
 def _owners(columns: Columns) -> tuple[pl.DataFrame, Ints]:
     """Each thing that is tracked, and which of them each row is about."""
-    keys = [name for name in ("team", "player", "track", "name", "is_ball", "keeper") if name in columns]
+    keys = [name for name in IDENTIFYING if name in columns]
     spelled = columns.rows.select(LINE, *keys).with_row_index("rows")
     spelled = spelled.group_by(keys, maintain_order=True).agg(pl.col(LINE).first(), "rows")
     limits.TRACKS.check(len(spelled))
@@ -95,7 +98,7 @@ def _identities(columns: Columns) -> pl.DataFrame:
         team=pl.when(~is_ball).then(team),
         player=pl.when(named).then(player),
         track=pl.when(~is_ball & ~named & ~track.is_in(NOBODY)).then(track),
-        keeper=columns.flags("keeper"),
+        keeper=columns.flags("keeper", "gk"),
     )
 
 

@@ -13,8 +13,10 @@ FARTHEST = 1e7  # in any unit
 
 def read_places(columns: Columns, axes: Iterable[str]) -> Floats:
     """`(row, axis)` as written; NaN where unseen."""
-    places = np.stack([columns.numbers(axis, optional=True).to_numpy() for axis in axes], axis=1)
-    return np.where(np.abs(places) < FARTHEST, places, np.nan).astype(np.float32)
+    written = (columns.numbers(axis, optional=True).to_numpy() for axis in axes)
+    return np.stack(
+        [np.where(np.abs(each) < FARTHEST, each, np.nan).astype(np.float32) for each in written], axis=1
+    )
 
 
 def two_teams(names: Iterable[str]) -> tuple[str, str]:

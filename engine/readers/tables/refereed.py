@@ -20,6 +20,7 @@ from engine.simulation.world import Call, Fixture
 
 HEADER = ("period", "time", "team", "player", "x", "y", "keeper", *REFEREED)
 MODES = {mode_of(call, team): 2 * call + team for team in (1, 0) for call in Call}
+GUARDED = r"^'([-+=@])"  # against a spreadsheet, as the table was written
 TOUCHES = {kind.name.lower(): int(kind) for kind in Contact}
 
 
@@ -48,7 +49,7 @@ def read_refereed(sheet: Sheet) -> Match:
 
 def _players(columns: Columns) -> tuple[tuple[str, str], tuple[Player, ...], Ints]:
     """And each row's index among them, counting the ball first."""
-    rows = pl.DataFrame({name: columns.names(name) for name in ("team", "player")})
+    rows = pl.DataFrame({name: columns.names(name).str.replace(GUARDED, "$1") for name in ("team", "player")})
     is_ball = rows["team"].str.to_lowercase().eq_missing(BALL)
     for name in rows.columns:
         columns.refuse(rows[name].is_null() & ~is_ball, name, "is missing")

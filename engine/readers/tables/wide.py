@@ -9,7 +9,7 @@ from engine.arrays import Bools, Floats
 from engine.errors import PlayscribeError
 from engine.match import Player
 from engine.readers.recording import Recording
-from engine.readers.sheets import Sheet, heading
+from engine.readers.sheets import Sheet, heading, shirt_number
 from engine.readers.tables.clock import frames_and_state, row_moments
 from engine.readers.tables.columns import BALL, LENGTH_UNITS, OFFICIALS, require, stated_unit
 from engine.readers.tables.places import read_places, two_teams
@@ -86,7 +86,7 @@ def _people(stems: list[str]) -> dict[str, tuple[str, str]]:
         if not (parts := TEAM_AND_PLAYER.fullmatch(stem)):
             raise PlayscribeError(f"the columns of `{stem}` name no team; head them like home_7_x, home_7_y")
         team, player = parts[1] or parts[3], parts[2] or parts[4]
-        people[stem] = spellings.setdefault(team.casefold(), team), player
+        people[stem] = spellings.setdefault(team.casefold(), team), shirt_number(player)
     if len(spellings) != 2:
         raise PlayscribeError(
             f"its headings ({', '.join(stems[:3])}...) show no two teams; head them like home_7_x, home_7_y, "

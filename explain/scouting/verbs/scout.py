@@ -9,6 +9,7 @@ from explain.scouting import discovering, style
 from explain.scouting.games import games_of, studied, team_name
 from explain.scouting.plays import plays_of, report_play
 from explain.scouting.results import (
+    LISTED,
     Scouting,
 )
 from explain.scouting.weak_spots import advise, weak_spots, zone_records
@@ -38,6 +39,7 @@ def scout_team(batch: Batch, asked: str, with_new_plays: bool = True) -> Scoutin
         games=len(games),
         seasons=tuple(seasons),
         results={name: int(values.sum()) for name, values in totals.items()},
+        unfinished=sum(not game.record.is_finished for game in games),
         formation=style.usual_formation(games)[0],
         roles=style.usual_roles(games),
         places=tuple(style.usual_places(games)),
@@ -51,7 +53,7 @@ def scout_team(batch: Batch, asked: str, with_new_plays: bool = True) -> Scoutin
         pressing=tuple(style.pressing(games)),
         ratios=tuple(style.ratios(games)),
         weak_spots=tuple(spot.finding for spot in spots),
-        advice=tuple(advise(spots, plays, new, players)),
+        advice=tuple(advise(spots, [p for p in plays if not p.defending][:LISTED], new[:LISTED], players)),
         notes=tuple(batch.notes),
         skipped=tuple(batch.skipped),
     )
