@@ -19,219 +19,167 @@ sys.excepthook = _on_error  # first of all, so that Ctrl-C is quiet during the i
 
 import atexit
 import gc
-import logging
 from collections.abc import Callable
-from functools import wraps
-from inspect import Signature, getdoc, signature
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import playscribe
 
 READABLE_WIDTH = 110
 COLLECT_EVERY = 500_000  # new objects
-
-HELP = {"help_option_names": ["-h", "--help"], "max_content_width": READABLE_WIDTH}
-
-app = typer.Typer(
-    help="Read football tracking logs and say what happened. With no log, a command uses the bundled sample.",
-    epilog="Example: playscribe explain game.rcg.gz",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings=HELP,
-)
-
 SKIPPED = 3  # the exit code when a result stands, but without some of the logs
 
-
-def _text(metavar: str, help: str) -> Any:
-    return typer.Option(help=help, metavar=metavar)
+Parameters = list[click.Parameter]
 
 
-def _given(metavar: str, help: str) -> Any:
-    return typer.Argument(help=help, metavar=metavar)
+class Commands(click.Group):
+    def add(self, example: str, *parameters: Parameters) -> Callable[[Callable[..., None]], click.Command]:
+        """Make a function the command that its example names."""
+        name = example.removeprefix(f"{self.name} ").split()[0]
+        return lambda function: self.command(
+            name,
+            params=[parameter for each in parameters for parameter in each],
+            epilog=f"Example: playscribe {example}",
+            short_help=function.__doc__,  # or the list of commands would cut it short
+        )(function)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would say "Aborted!" and exit with 1
+            sys.exit(INTERRUPTED)
 
 
-def _output(help: str) -> Any:
-    return typer.Option("--output", "-o", help=help, metavar="FILE")
+def option(names: str, metavar: str, help: str, **how: Any) -> Parameters:
+    return [click.Option(names.split(), metavar=metavar, help=help, **how)]
 
 
-LOG_HELP = "A log's file, or the folder with a provider's files. Default: the bundled sample."
-Log = Annotated[Path | None, _given("LOG", LOG_HELP)]
-LOGS_HELP = "Logs, folders of them, or patterns. Default: the bundled sample."
-Logs = Annotated[list[Path] | None, _given("LOG", LOGS_HELP)]
-Scouted = Annotated[
-    str, _text("NAME", "The team's name in any case, without a year, or several with commas.")
+def number(name: str, help: str, **how: Any) -> Parameters:
+    return option(name, "N", help, type=int, **how)
+
+
+def flag(names: str, help: str, **how: Any) -> Parameters:
+    return [click.Option(names.split(), is_flag=True, help=help, **how)]
+
+
+def argument(name: str, usage: str, help: str) -> Parameters:
+    """As the usage line has it: `[LOG]` may be left out, and `LOG...` may be several."""
+    count = -1 if usage.endswith("...") else 1
+    return [click.Argument([name], metavar=usage, help=help, nargs=count, required=usage[0] != "[")]
+
+
+def output(help: str, required: bool = True) -> Parameters:
+    return option("--output -o", "FILE", help, required=required)
+
+
+def team(help: str, required: bool = False) -> Parameters:
+    return option("--team", "NAME", help, required=required)
+
+
+def at(help: str, required: bool = False) -> Parameters:
+    period = number("--period", "The period, if the clock starts again.")
+    return option("--at", "M:SS", help, required=required) + period
+
+
+def moment_in(help: str) -> Parameters:
+    return option("--moment", "LOG", help) + at("The time in that log.")
+
+
+LOG = argument("log", "[LOG]", "A log's file, or a provider's folder. Default: the bundled sample.")
+LOGS = argument("logs", "[LOG]...", "Logs, folders of them, or patterns. Default: the bundled sample.")
+OWN_LOGS = argument("logs", "LOG...", "Logs, with any NAME.intentions.csv beside them.")
+PLAY_PATHS = argument("paths", "PATH...", "A .play file, or a folder of them.")
+FOLDER = argument("folder", "DIR", "The folder that `discover --into` made.")
+STORED = argument("play", "PLAY", "A stored play's name.")
+NAMES = argument("plays", "PLAY...", "Plays' names.")
+
+JSON = flag("--json", "Print JSON.")
+MARKDOWN = flag("--markdown", "Print Markdown.")
+HTML = option("--html", "FILE", "Also write a page to send round.")
+EPISODE = number("--episode", "The episode with this number.")
+SEED = number("--seed", "The same seed gives the same result.", default=0)
+SCOUTED = team("The team's name in any case, without a year, or several with commas.", required=True)
+SCHEDULER = option(
+    "--scheduler", "ADDRESS", "Read the logs on this Dask cluster. It needs the `cluster` extra."
+)
+START = moment_in("Start from this log, --at a time. Default: the sample.")
+SCRIPTS = option("--python", "FILE", "Run this script for the words that it adds.", multiple=True)
+MODEL = option("--model", "MODEL", "A model made by `train`.")
+PLAYS = [
+    *option("--playbook", "PATH", "Add a .play file, or a folder of them. Repeatable.", multiple=True),
+    *flag("--no-library library", "Leave the shipped plays out.", flag_value=False, default=True),
+    *SCRIPTS,
 ]
-Scheduler = Annotated[
-    str | None, _text("ADDRESS", "Read the logs on this Dask cluster. It needs the `cluster` extra.")
+READING = [
+    *option("--events", "FILE", "A table of the provider's events."),
+    *option("--league", "NAME", "football, futsal, robocup-2d, msl, msl-2016, ssl-a or ssl-b."),
+    *option("--pitch", "LxW", "In metres, such as 100x64."),
+    *option("--columns", "OURS=ITS,...", "A table's headings, such as time=clock,player=bib."),
+    *option("--corners", "X0,Y0,X1,Y1", "Opposite corners of the pitch in a table's units."),
+    *option("--rate", "HZ", "Frames a second, if a table only numbers them.", type=float),
+    *option("--direction", "right,left", "The first team's attack in each period."),
+    *flag("--flip-y", "y grows downwards, seen from above."),
 ]
-Folder = Annotated[Path, _given("DIR", "The folder that `discover --into` made.")]
-Stored = Annotated[str, _given("PLAY", "A stored play's name.")]
-Names = Annotated[list[str], _given("PLAY", "Plays' names.")]
-OwnLogs = Annotated[list[Path], _given("LOG", "Logs, with any NAME.intentions.csv beside them.")]
-Team = Annotated[str | None, _text("NAME", "Only this team's possessions.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
-Html = Annotated[Path | None, _text("FILE", "Also write a page to send round.")]
-Model = Annotated[Path | None, _text("MODEL", "A model made by `train`.")]
-Period = Annotated[int | None, _text("N", "The period, if the clock starts again.")]
-PlayPaths = Annotated[list[Path], _given("PATH", "A .play file, or a folder of them.")]
-Scripts = Annotated[list[Path] | None, _text("FILE", "Run this script for the words that it adds.")]
-Seed = Annotated[int, _text("N", "The same seed gives the same result.")]
-Command = Callable[..., None]
+MODELLING = MODEL + option("--roster", "FILE", "A table of players' names.") + READING
+ANALYSING = PLAYS + MODELLING
+
+app = Commands(
+    "playscribe",
+    help="Read football tracking logs and say what happened. With no log, a command uses the bundled sample.",
+    epilog="Example: playscribe explain game.rcg.gz",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": READABLE_WIDTH},
+)
+click.version_option(playscribe.__version__, message="playscribe %(version)s")(app)
 
 
-def with_options(*groups: Callable[..., dict[str, Any]]) -> Callable[[Command], Command]:
-    """Give a command each group's parameters too. What the groups make of them arrives as its `**options`."""
-
-    def decorate(command: Command) -> Command:
-        shared = [signature(group).parameters for group in groups]
-
-        @wraps(command)
-        def run(**given: Any) -> None:
-            for group, names in zip(groups, shared, strict=True):
-                given |= group(**{name: given.pop(name) for name in names})
-            command(**given)
-
-        own = list(signature(command).parameters.values())[:-1]
-        parameters = [*own, *(parameter for each in shared for parameter in each.values())]
-        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return run
-
-    return decorate
-
-
-def plays(
-    playbook: Annotated[
-        list[Path] | None, _text("PATH", "Add a .play file, or a folder of them. Repeatable.")
-    ] = None,
-    no_library: Annotated[bool, typer.Option("--no-library", help="Leave the shipped plays out.")] = False,
-    python: Scripts = None,
-) -> dict[str, Any]:
-    return {"playbook": playbook or [], "library": not no_library, "python": python or []}
-
-
-def modelling(
-    model: Model = None,
-    roster: Annotated[Path | None, _text("FILE", "A table of players' names.")] = None,
-) -> dict[str, Any]:
-    return {"model": model, "roster": roster}
-
-
-def reading(
-    events: Annotated[Path | None, _text("FILE", "A table of the provider's events.")] = None,
-    league: Annotated[
-        str | None, _text("NAME", "football, futsal, robocup-2d, msl, msl-2016, ssl-a or ssl-b.")
-    ] = None,
-    pitch: Annotated[str | None, _text("LxW", "In metres, such as 100x64.")] = None,
-    columns: Annotated[
-        str | None, _text("OURS=ITS,...", "A table's headings, such as time=clock,player=bib.")
-    ] = None,
-    corners: Annotated[
-        str | None, _text("X0,Y0,X1,Y1", "Opposite corners of the pitch in a table's units.")
-    ] = None,
-    rate: Annotated[float | None, _text("HZ", "Frames a second, if a table only numbers them.")] = None,
-    direction: Annotated[str | None, _text("right,left", "The first team's attack in each period.")] = None,
-    flip_y: Annotated[bool, typer.Option("--flip-y", help="y grows downwards, seen from above.")] = False,
-) -> dict[str, Any]:
-    placing = {"league": league, "pitch": pitch, "corners": corners, "direction": direction, "flip_y": flip_y}
-    return {"events": events, "columns": columns, "rate": rate, **placing}
-
-
-def starting(
-    moment: Annotated[
-        Path | None, _text("LOG", "Start from this log, --at a time. Default: the sample.")
-    ] = None,
-    at: Annotated[str | None, _text("M:SS", "The time in that log.")] = None,
-    period: Period = None,
-) -> dict[str, Any]:
-    return {"moment": moment, "at": at, "period": period}
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"playscribe {playscribe.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _before_any_command(
-    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    pass
-
-
-@app.command(epilog="Example: playscribe explain game.rcg.gz --at 6:12")
-@with_options(plays, modelling, reading)
-def explain(
-    log: Log = None,
-    episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
-    at: Annotated[str | None, _text("M:SS", "The episode at this time.")] = None,
-    period: Period = None,
-    everything: Annotated[bool, typer.Option("--all", help="Every episode.")] = False,
-    team: Annotated[str | None, _text("NAME", "Tell it from this team's bench.")] = None,
-    player: Annotated[str | None, _text("ID", "Follow this player, by id or name.")] = None,
-    brief: Annotated[bool, typer.Option("--brief", help="Only the play and the outcome.")] = False,
-    detail: Annotated[bool, typer.Option("--detail", help="Every action, and more off the ball.")] = False,
-    evidence: Annotated[bool, typer.Option("--evidence", help="Show what each sentence rests on.")] = False,
-    sketch: Annotated[
-        bool, typer.Option("--sketch", help="Draw the pitch and the threat over time.")
-    ] = False,
-    markdown: Markdown = False,
-    json: Json = False,
-    html: Html = None,
-    **options: Any,
-) -> None:
+@app.add(
+    "explain game.rcg.gz --at 6:12",
+    LOG,
+    EPISODE,
+    at("The episode at this time."),
+    flag("--all", "Every episode."),
+    team("Tell it from this team's bench."),
+    option("--player", "ID", "Follow this player, by id or name."),
+    flag("--brief", "Only the play and the outcome."),
+    flag("--detail", "Every action, and more off the ball."),
+    flag("--evidence", "Show what each sentence rests on."),
+    flag("--sketch", "Draw the pitch and the threat over time."),
+    MARKDOWN + JSON + HTML + ANALYSING,
+)
+def explain(evidence: bool, sketch: bool, markdown: bool, json: bool, **given: Any) -> None:
     """Tell the match in a paragraph, and its goals and best chances."""
     if markdown and json:
-        raise typer.BadParameter("choose --markdown or --json")
-    told = playscribe.explain(
-        log,
-        episode=episode,
-        at=at,
-        period=period,
-        team=team,
-        player=player,
-        all=everything,
-        brief=brief,
-        detail=detail,
-        html=html,
-        **options,
-    )
+        raise click.UsageError("choose --markdown or --json")
+    told = playscribe.explain(**given)
     if markdown:
         print(told.to_markdown(evidence=evidence, sketch=sketch))
     else:
         _show(told if json else told.shown(evidence=evidence, sketch=sketch), json)
 
 
-@app.command(epilog="Example: playscribe episodes game.rcg.gz --team Alder --outcome shot")
-@with_options(plays, modelling, reading)
-def episodes(
-    logs: Logs = None,
-    team: Team = None,
-    outcome: Annotated[str | None, _text("WORD", "Such as goal, shot or turnover.")] = None,
-    player: Annotated[str | None, _text("ID", "This attacker, by id or name, touched the ball.")] = None,
-    zone: Annotated[str | None, _text("NAME", "The team had the ball in this zone.")] = None,
-    play: Annotated[str | None, _text("NAME", "This play was seen.")] = None,
-    clips: Annotated[bool, typer.Option("--clips", help="Print a CSV clip list for video tools.")] = False,
-    offset: Annotated[float, _text("SECONDS", "Add this to the clips' times.")] = 0,
-    json: Json = False,
-    **options: Any,
-) -> None:
+@app.add(
+    "episodes game.rcg.gz --team Alder --outcome shot",
+    LOGS,
+    team("Only this team's possessions."),
+    option("--outcome", "WORD", "Such as goal, shot or turnover."),
+    option("--player", "ID", "This attacker, by id or name, touched the ball."),
+    option("--zone", "NAME", "The team had the ball in this zone."),
+    option("--play", "NAME", "This play was seen."),
+    flag("--clips", "Print a CSV clip list for video tools."),
+    option("--offset", "SECONDS", "Add this to the clips' times.", default=0.0),
+    JSON + ANALYSING,
+)
+def episodes(logs: tuple[str, ...], clips: bool, offset: float, json: bool, **given: Any) -> None:
     """List episodes: one team's possession, from a restart or turnover to the next."""
     if clips and json:
-        raise typer.BadParameter("choose --clips or --json")
+        raise click.UsageError("choose --clips or --json")
     if offset and not clips:
-        raise typer.BadParameter("--offset moves the times of a clip list; add --clips")
-    found = playscribe.episodes(
-        *logs or [], team=team, outcome=outcome, player=player, zone=zone, play=play, **options
-    )
+        raise click.UsageError("--offset moves the times of a clip list; add --clips")
+    found = playscribe.episodes(*logs, **given)
     if clips:
         print(found.to_clips(offset))
         _report_skipped(found)
@@ -239,188 +187,137 @@ def episodes(
         _show(found, json)
 
 
-@app.command(epilog="Example: playscribe match *.rcg.gz --team Alder --playbook our-plays")
-@with_options(plays, modelling, reading)
-def match(
-    logs: Logs = None,
-    team: Annotated[str | None, _text("NAME", "Only this team's plays.")] = None,
-    play: Annotated[str | None, _text("NAME", "Only this play.")] = None,
-    at: Annotated[str | None, _text("M:SS", "Only the episode at this time.")] = None,
-    why: Annotated[str | None, _text("NAME", "Show why this play did or did not match --at a time.")] = None,
-    period: Period = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Find the playbook's plays in logs, with totals for each team."""
-    logs = logs or []
-    if why is None:
-        _show(playscribe.match(*logs, team=team, play=play, at=at, period=period, **options), json)
-    elif at is None:
-        raise typer.BadParameter("--why needs a time; add --at")
-    elif play or len(logs) > 1:
-        raise typer.BadParameter("--why names the play itself, and takes one log")
-    else:
-        _show(playscribe.why(why, *logs, at=at, period=period, team=team, **options), json)
-
-
-@app.command(epilog="Example: playscribe scout their-games --team HELIOS")
-@with_options(plays, modelling, reading)
-def scout(
-    team: Scouted,
-    logs: Logs = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
-    html: Html = None,
-    **options: Any,
-) -> None:
-    """Report what a team does, what it does that is in no playbook, and where to hurt it."""
-    _show(playscribe.scout(*logs or [], team=team, scheduler=scheduler, html=html, **options), json)
-
-
-@app.command(epilog="Example: playscribe discover their-games --team HELIOS --into plays")
-@with_options(plays, modelling, reading)
-def discover(
-    logs: Logs = None,
-    team: Annotated[str | None, _text("NAME", "Whose plays to look for.")] = None,
-    into: Annotated[Path | None, _text("DIR", "Store them here. Without it, they are printed.")] = None,
-    season: Annotated[str | None, _text("NAME", "Store them under this. Default: the logs' year.")] = None,
-    episode: Annotated[int | None, _text("N", "Turn just this episode into a play.")] = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Find a team's recurring plays that the playbook lacks."""
-    _show(
-        playscribe.discover(
-            *logs or [], team=team, into=into, season=season, episode=episode, scheduler=scheduler, **options
-        ),
-        json,
-    )
-
-
-@app.command(epilog="Example: playscribe compare 2025 --team HELIOS --with 2026")
-@with_options(plays, modelling, reading)
-def compare(
-    team: Scouted,
-    logs: Logs = None,
-    with_logs: Annotated[
-        list[Path] | None,
-        typer.Option("--with", help="The other set's logs. Default: the same.", metavar="LOG..."),
-    ] = None,
-    with_team: Annotated[str | None, _text("NAME", "The other set's team. Default: the same.")] = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Say what differs between two teams, or two seasons, beyond the noise from game to game."""
-    _show(
-        playscribe.compare(
-            *logs or [],
-            team=team,
-            with_logs=with_logs or [],
-            with_team=with_team,
-            scheduler=scheduler,
-            **options,
-        ),
-        json,
-    )
-
-
-@app.command(epilog="Example: playscribe predict their-games --team HELIOS --situation corner")
-@with_options(plays, modelling, reading)
-def predict(
-    team: Scouted,
-    logs: Logs = None,
-    situation: Annotated[str | None, _text("WORD", "A restart such as corner, or open_play.")] = None,
-    zone: Annotated[str | None, _text("NAME", "Where the ball is.")] = None,
-    moment: Annotated[Path | None, _text("LOG", "Or take the situation from this log, --at a time.")] = None,
-    at: Annotated[str | None, _text("M:SS", "The time in that log.")] = None,
-    period: Period = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Say which plays a team is likely to run next and, for a moment, find the most similar ones."""
-    where = {"situation": situation, "zone": zone, "moment": moment, "at": at, "period": period}
-    _show(playscribe.predict(*logs or [], team=team, scheduler=scheduler, **where, **options), json)  # type: ignore[arg-type]
-
-
-store = typer.Typer(
-    help="Review the plays that `discover` stored.",
-    epilog="Example: playscribe store list plays",
-    no_args_is_help=True,
-    rich_markup_mode=None,
+@app.add(
+    "match *.rcg.gz --team Alder --playbook our-plays",
+    LOGS,
+    team("Only this team's plays."),
+    option("--play", "NAME", "Only this play."),
+    at("Only the episode at this time."),
+    option("--why", "NAME", "Show why this play did or did not match --at a time."),
+    JSON + ANALYSING,
 )
-app.add_typer(store, name="store")
+def match(logs: tuple[str, ...], play: str | None, why: str | None, json: bool, **given: Any) -> None:
+    """Find the playbook's plays in logs, with totals for each team."""
+    if why is None:
+        _show(playscribe.match(*logs, play=play, **given), json)
+    elif given["at"] is None:
+        raise click.UsageError("--why needs a time; add --at")
+    elif play or len(logs) > 1:
+        raise click.UsageError("--why names the play itself, and takes one log")
+    else:
+        _show(playscribe.why(why, *logs, **given), json)
 
 
-@store.command("list", epilog="Example: playscribe store list plays")
-def list_store(folder: Folder, json: Json = False) -> None:
+@app.add("scout their-games --team HELIOS", LOGS + SCOUTED + SCHEDULER + JSON + HTML + ANALYSING)
+def scout(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+    """Report what a team does, what it does that is in no playbook, and where to hurt it."""
+    _show(playscribe.scout(*logs, **given), json)
+
+
+@app.add(
+    "discover their-games --team HELIOS --into plays",
+    LOGS,
+    team("Whose plays to look for."),
+    option("--into", "DIR", "Store them here. Without it, they are printed."),
+    option("--season", "NAME", "Store them under this. Default: the logs' year."),
+    number("--episode", "Turn just this episode into a play."),
+    SCHEDULER + JSON + ANALYSING,
+)
+def discover(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+    """Find a team's recurring plays that the playbook lacks."""
+    _show(playscribe.discover(*logs, **given), json)
+
+
+@app.add(
+    "compare 2025 --team HELIOS --with 2026",
+    LOGS + SCOUTED,
+    option("--with with_logs", "LOG...", "The other set's logs. Default: the same.", multiple=True),
+    option("--with-team", "NAME", "The other set's team. Default: the same."),
+    SCHEDULER + JSON + ANALYSING,
+)
+def compare(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+    """Say what differs between two teams, or two seasons, beyond the noise from game to game."""
+    _show(playscribe.compare(*logs, **given), json)
+
+
+@app.add(
+    "predict their-games --team HELIOS --situation corner",
+    LOGS + SCOUTED,
+    option("--situation", "WORD", "A restart such as corner, or open_play."),
+    option("--zone", "NAME", "Where the ball is."),
+    moment_in("Or take the situation from this log, --at a time."),
+    SCHEDULER + JSON + ANALYSING,
+)
+def predict(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+    """Say which plays a team is likely to run next and, for a moment, find the most similar ones."""
+    _show(playscribe.predict(*logs, **given), json)
+
+
+store = Commands(
+    "store", help="Review the plays that `discover` stored.", epilog="Example: playscribe store list plays"
+)
+app.add_command(store)
+
+
+@store.add("store list plays", FOLDER + JSON)
+def list_store(folder: str, json: bool) -> None:
     """List the plays, with the status of each."""
     _show(playscribe.Store(folder).list(), json)
 
 
-@store.command(epilog="Example: playscribe store accept plays helios_corner_played_short")
-def accept(folder: Folder, names: Names, json: Json = False) -> None:
+@store.add("store accept plays helios_corner_played_short", FOLDER + NAMES + JSON)
+def accept(folder: str, plays: tuple[str, ...], json: bool) -> None:
     """Move plays to the verified ones."""
-    _show(playscribe.Store(folder).accept(*names), json)
+    _show(playscribe.Store(folder).accept(*plays), json)
 
 
-@store.command(epilog="Example: playscribe store reject plays helios_corner_played_short")
-def reject(folder: Folder, names: Names, json: Json = False) -> None:
+@store.add("store reject plays helios_corner_played_short", FOLDER + NAMES + JSON)
+def reject(folder: str, plays: tuple[str, ...], json: bool) -> None:
     """Shelve plays, so that they are neither matched nor discovered again."""
-    _show(playscribe.Store(folder).reject(*names), json)
+    _show(playscribe.Store(folder).reject(*plays), json)
 
 
-@store.command(
-    epilog='Example: playscribe store rename plays helios_corner_played_short sting --title "Sting"'
+@store.add(
+    'store rename plays helios_corner_played_short sting --title "Sting"',
+    FOLDER + STORED,
+    argument("name", "NAME", "Its new name."),
+    option("--title", "TEXT", "A new title too."),
+    JSON,
 )
-def rename(
-    folder: Folder,
-    play: Stored,
-    name: Annotated[str, _given("NAME", "Its new name.")],
-    title: Annotated[str | None, _text("TEXT", "A new title too.")] = None,
-    json: Json = False,
-) -> None:
+def rename(folder: str, json: bool, **given: Any) -> None:
     """Give a play another name."""
-    _show(playscribe.Store(folder).rename(play, name, title), json)
+    _show(playscribe.Store(folder).rename(**given), json)
 
 
-@store.command(epilog="Example: playscribe store merge plays sting helios_corner_played_short_2")
-def merge(
-    folder: Folder,
-    play: Stored,
-    other: Annotated[str, _given("OTHER", "The play that it takes in.")],
-    json: Json = False,
-) -> None:
+@store.add(
+    "store merge plays sting helios_corner_played_short_2",
+    FOLDER + STORED,
+    argument("other", "OTHER", "The play that it takes in."),
+    JSON,
+)
+def merge(folder: str, play: str, other: str, json: bool) -> None:
     """Widen a play to take in another that has the same steps."""
     _show(playscribe.Store(folder).merge(play, other), json)
 
 
-@app.command(epilog="Example: playscribe check our-plays")
-def check(paths: PlayPaths, python: Scripts = None, json: Json = False) -> None:
+@app.add("check our-plays", PLAY_PATHS + SCRIPTS + JSON)
+def check(paths: tuple[str, ...], python: tuple[str, ...], json: bool) -> None:
     """Report every mistake in .play files. The exit code is 1 if there are any."""
-    checked = playscribe.check(*paths, python=python or [])
+    checked = playscribe.check(*paths, python=python)
     _show(checked, json)
-    raise typer.Exit(bool(checked.mistakes))
+    sys.exit(bool(checked.mistakes))
 
 
-@app.command(epilog="Example: playscribe fmt our-plays")
-def fmt(
-    paths: PlayPaths,
-    check: Annotated[
-        bool, typer.Option("--check", help="Change nothing; exit with 1 if a file would.")
-    ] = False,
-    json: Json = False,
-) -> None:
+@app.add("fmt our-plays", PLAY_PATHS, flag("--check", "Change nothing; exit with 1 if a file would."), JSON)
+def fmt(paths: tuple[str, ...], check: bool, json: bool) -> None:
     """Lay .play files out in the one style, in place. Comments are kept."""
     formatted = playscribe.fmt(*paths, check=check)
     _show(formatted, json)
-    raise typer.Exit(check and bool(formatted.changed))
+    sys.exit(check and bool(formatted.changed))
 
 
-@app.command("import", epilog="Example: playscribe import o_basic.ply > basic.play")
-def import_stp(paths: Annotated[list[Path], _given("FILE", "An STP .ply file.")], json: Json = False) -> None:
+@app.add("import o_basic.ply > basic.play", argument("paths", "FILE...", "An STP .ply file."), JSON)
+def import_stp(paths: tuple[str, ...], json: bool) -> None:
     """Print STP plays in the playbook language. What cannot be carried over stays as a comment."""
     imported = playscribe.import_stp(*paths)
     print(imported.to_json() if json else imported)
@@ -428,189 +325,126 @@ def import_stp(paths: Annotated[list[Path], _given("FILE", "An STP .ply file.")]
         print(note, file=sys.stderr)
 
 
-@app.command(epilog="Example: playscribe words --playbook our-plays")
-@with_options(plays)
-def words(
-    markdown: Markdown = False,
-    json: Json = False,
-    **options: Any,
-) -> None:
+@app.add("words --playbook our-plays", MARKDOWN + JSON + PLAYS)
+def words(markdown: bool, json: bool, **given: Any) -> None:
     """List all that a .play file can say, and the plays."""
-    listed = playscribe.words(**options)
+    listed = playscribe.words(**given)
     if markdown:
         print(listed.to_markdown())
     else:
         _show(listed, json)
 
 
-@app.command(epilog="Example: playscribe rate season/*.rcg.gz --team Alder")
-@with_options(modelling, reading)
-def rate(
-    logs: Logs = None,
-    team: Annotated[str | None, _text("NAME", "Only this team's players.")] = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
+@app.add("rate season/*.rcg.gz --team Alder", LOGS, team("Only this team's players."), JSON + MODELLING)
+def rate(logs: tuple[str, ...], json: bool, **given: Any) -> None:
     """Rank players by how much their movements helped their team to attack."""
-    _show(playscribe.rate(*logs or [], team=team, **options), json)
+    _show(playscribe.rate(*logs, **given), json)
 
 
-@app.command(epilog="Example: playscribe moment game.rcg.gz --at 6:12")
-@with_options(modelling, reading)
-def moment(
-    at: Annotated[str, _text("M:SS", "The time.")],
-    log: Log = None,
-    period: Period = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
+@app.add("moment game.rcg.gz --at 6:12", LOG, at("The time.", required=True), JSON + MODELLING)
+def moment(json: bool, **given: Any) -> None:
     """Show each player's likely and best movements at one time, and the ground that each commands."""
-    _show(playscribe.moment(log, at=at, period=period, **options), json)
+    _show(playscribe.moment(**given), json)
 
 
-@app.command(epilog="Example: playscribe export game.rcg.gz -o frames.parquet")
-@with_options(modelling, reading)
-def export(
-    output: Annotated[Path, _output("A .parquet or .csv file.")],
-    log: Log = None,
-    **options: Any,
-) -> None:
+@app.add("export game.rcg.gz -o frames.parquet", LOG, output("A .parquet or .csv file."), MODELLING)
+def export(**given: Any) -> None:
     """Write every frame, with each player's intention, ratings and forecast."""
-    playscribe.export(log, output, **options)
+    playscribe.export(**given)
 
 
-@app.command(epilog="Example: playscribe train games/*.rcg.gz -o ours.safetensors")
-@with_options(reading)
-def train(
-    logs: OwnLogs,
-    output: Annotated[Path, _output("Where to write the model.")],
-    model: Annotated[Path | None, _text("MODEL", "The model to fine-tune. Default: the shipped one.")] = None,
-    preset: Annotated[str | None, _text("NAME", "Train a new network instead: default or paper.")] = None,
-    epochs: Annotated[int | None, _text("N", "Passes over the games.")] = None,
-    team: Annotated[str | None, _text("NAME", "Learn only this team's play, to simulate it.")] = None,
-    seed: Seed = 0,
-    **options: Any,
-) -> None:
+@app.add(
+    "train games/*.rcg.gz -o ours.safetensors",
+    OWN_LOGS,
+    output("Where to write the model."),
+    option("--model", "MODEL", "The model to fine-tune. Default: the shipped one."),
+    option("--preset", "NAME", "Train a new network instead: default or paper."),
+    number("--epochs", "Passes over the games."),
+    team("Learn only this team's play, to simulate it."),
+    SEED + READING,
+)
+def train(logs: tuple[str, ...], **given: Any) -> None:
     """Fine-tune a model on logs, with or without labels. It needs the `train` extra."""
+    import logging
+
     progress = logging.getLogger("playscribe")
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)
-    playscribe.train(
-        *logs, output=output, model=model, preset=preset, epochs=epochs, seed=seed, team=team, **options
-    )
+    playscribe.train(*logs, **given)
 
 
-@app.command(epilog="Example: playscribe evaluate unseen/*.rcg.gz --model ours.safetensors")
-@with_options(reading)
-def evaluate(
-    logs: OwnLogs,
-    json: Json = False,
-    model: Model = None,
-    team: Annotated[str | None, _text("NAME", "Score only this team's play.")] = None,
-    **options: Any,
-) -> None:
+@app.add(
+    "evaluate unseen/*.rcg.gz --model ours.safetensors",
+    OWN_LOGS + MODEL,
+    team("Score only this team's play."),
+    JSON + READING,
+)
+def evaluate(logs: tuple[str, ...], json: bool, **given: Any) -> None:
     """Score a model on logs, beside simple baselines. It needs the `train` extra."""
-    _show(playscribe.evaluate(*logs, model=model, team=team, **options), json)
+    _show(playscribe.evaluate(*logs, **given), json)
 
 
-@app.command(epilog="Example: playscribe simulate -o game.csv --against helios.safetensors")
-@with_options(starting, plays, modelling, reading)
-def simulate(
-    output: Annotated[Path | None, _output("A .csv, .parquet or .rcg log.")] = None,
-    seconds: Annotated[float, _text("N", "How long the game lasts.")] = 600,
-    seed: Seed = 0,
-    against: Annotated[Path | None, _text("MODEL", "The second team. Default: the same as --model.")] = None,
-    play: Annotated[
-        list[str] | None, _text("NAME", "The first team runs this play, or `all`. Repeatable.")
-    ] = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
+@app.add(
+    "simulate -o game.csv --against helios.safetensors",
+    output("A .csv, .parquet or .rcg log.", required=False),
+    option("--seconds", "N", "How long the game lasts. Default: 600.", default=600.0),
+    option("--against", "MODEL", "The second team. Default: the same as --model."),
+    option("--play plays", "NAME", "The first team runs this play, or `all`. Repeatable.", multiple=True),
+    SEED + JSON + START + ANALYSING,
+)
+def simulate(json: bool, **given: Any) -> None:
     """Play a game between two learned teams. With --playbook or --play, the first runs those plays."""
-    _show(
-        playscribe.simulate(output, seconds=seconds, seed=seed, against=against, plays=play or [], **options),
-        json,
-    )
+    _show(playscribe.simulate(**given), json)
 
 
-@app.command("try", epilog="Example: playscribe try short_corner --against helios.safetensors")
-@with_options(starting, plays, modelling, reading)
-def try_play(
-    names: Annotated[list[str] | None, _given("PLAY", "Plays' names. Default: rank them all.")] = None,
-    against: Annotated[list[Path] | None, _text("MODEL", "An opponent made by `train`. Repeatable.")] = None,
-    runs: Annotated[int | None, _text("N", "Default: 200 for one play, and 40 each for several.")] = None,
-    seed: Seed = 0,
-    rehearse: Annotated[bool, typer.Option("--rehearse", help="Walk through it, unopposed.")] = False,
-    output: Annotated[Path | None, _output("Keep the runs as a .csv or .parquet log.")] = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
+@app.add(
+    "try short_corner --against helios.safetensors",
+    argument("plays", "[PLAY]...", "Plays' names. Default: rank them all."),
+    option("--against", "MODEL", "An opponent made by `train`. Repeatable.", multiple=True),
+    number("--runs", "Default: 200 for one play, and 40 each for several."),
+    flag("--rehearse", "Walk through it, unopposed."),
+    output("Keep the runs as a .csv or .parquet log.", required=False),
+    SEED + JSON + START + ANALYSING,
+)
+def try_play(plays: tuple[str, ...], json: bool, **given: Any) -> None:
     """Run a play many times against learned opponents: how often it works, and where it breaks down."""
-    _show(
-        playscribe.try_play(
-            *names or [],
-            against=against or [],
-            runs=runs,
-            seed=seed,
-            rehearse=rehearse,
-            output=output,
-            **options,
-        ),
-        json,
-    )
+    _show(playscribe.try_play(*plays, **given), json)
 
 
-@app.command(epilog="Example: playscribe onnx -o opponent.onnx --model helios.safetensors")
-def onnx(output: Annotated[Path, _output("An .onnx file.")], model: Model = None) -> None:
+@app.add("onnx -o opponent.onnx --model helios.safetensors", output("An .onnx file."), MODEL)
+def onnx(**given: Any) -> None:
     """Write the network as one ONNX file that takes plain positions, for C++ or MATLAB."""
-    playscribe.onnx(output, model)
+    playscribe.onnx(**given)
 
 
-@app.command(epilog="Example: playscribe draw episode game.rcg.gz --episode 27 -o goal.svg")
-@with_options(plays, modelling, reading)
-def draw(
-    kind: Annotated[str, _given("KIND", "episode, moment, threat, play, formation, passes or weak-spots.")],
-    output: Annotated[Path, _output("An .svg file or, with the `png` extra, a .png.")],
-    logs: Logs = None,
-    episode: Annotated[int | None, _text("N", "The episode with this number.")] = None,
-    at: Annotated[str | None, _text("M:SS", "The episode or the moment at this time.")] = None,
-    period: Period = None,
-    team: Annotated[str | None, _text("NAME", "Whose formation, passes, weak spots or player.")] = None,
-    player: Annotated[str | None, _text("ID", "Whose movements at the moment.")] = None,
-    play: Annotated[str | None, _text("NAME", "The play to draw.")] = None,
-    **options: Any,
-) -> None:
+@app.add(
+    "draw episode game.rcg.gz --episode 27 -o goal.svg",
+    argument("kind", "KIND", "episode, moment, threat, play, formation, passes or weak-spots."),
+    LOGS,
+    output("An .svg file or, with the `png` extra, a .png."),
+    EPISODE,
+    at("The episode or the moment at this time."),
+    team("Whose formation, passes, weak spots or player."),
+    option("--player", "ID", "Whose movements at the moment."),
+    option("--play", "NAME", "The play to draw."),
+    ANALYSING,
+)
+def draw(kind: str, logs: tuple[str, ...], **given: Any) -> None:
     """Write one of the pages' pictures to a file."""
-    playscribe.draw(
-        kind,
-        *logs or [],
-        output=output,
-        episode=episode,
-        at=at,
-        period=period,
-        team=team,
-        player=player,
-        play=play,
-        **options,
-    )
+    playscribe.draw(kind, *logs, **given)
 
 
-@app.command(epilog="Example: playscribe studio game.rcg.gz --playbook our-plays")
-@with_options(modelling, reading)
-def studio(
-    logs: Logs = None,
-    playbook: Annotated[Path, _text("PATH", "The folder that plays are opened from and saved in.")] = Path(
-        "plays"
-    ),
-    python: Scripts = None,
-    port: Annotated[int, _text("N", "By default, any that is free.")] = 0,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
-    **options: Any,
-) -> None:
+@app.add(
+    "studio game.rcg.gz --playbook our-plays",
+    LOGS,
+    option("--playbook", "PATH", "The folder that plays are opened from and saved in.", default="plays"),
+    number("--port", "By default, any that is free.", default=0),
+    flag("--no-browser browser", "Only print the address.", flag_value=False, default=True),
+    SCRIPTS + MODELLING,
+)
+def studio(logs: tuple[str, ...], **given: Any) -> None:
     """Draw plays, review discovered ones and correct labels in a browser. It needs the `studio` extra."""
-    playscribe.studio(
-        *logs or [], playbook=playbook, python=python or [], port=port, browser=not no_browser, **options
-    )
+    playscribe.studio(*logs, **given)
 
 
 def _show(result: "playscribe.Result", as_json: bool) -> None:
@@ -631,7 +465,7 @@ def _report_skipped(result: "playscribe.Result") -> None:
     for problem in skipped:
         print(f"playscribe: skipped {problem}", file=sys.stderr)
     if skipped:
-        raise typer.Exit(SKIPPED)
+        sys.exit(SKIPPED)
 
 
 def _with_each(arguments: list[str]) -> list[str]:
@@ -653,8 +487,6 @@ def _for_a_short_life() -> None:
 
 def main() -> None:
     _for_a_short_life()
-    for command in (*app.registered_commands, *store.registered_commands):
-        command.short_help = getdoc(command.callback)  # or the list of commands would cut each short
     sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]
     try:
         app(_with_each(sys.argv[1:]))

@@ -2,7 +2,6 @@
 
 import pytest
 from scripted import goal_game
-from typer.main import get_command
 
 import cli
 import playscribe
@@ -17,7 +16,7 @@ def commands(group):
 
 def test_every_command_has_an_example_and_like_options_are_alike():
     kinds = {}
-    for command in commands(get_command(cli.app)):
+    for command in commands(cli.app):
         assert command.epilog.startswith("Example: playscribe ")
         for parameter in command.params:
             assert parameter.help, (command.name, parameter.name)

@@ -56,7 +56,7 @@ def test_a_closed_pipe_says_nothing():
     assert process.wait() == 1
 
 
-@pytest.mark.parametrize("module", ["typer", "numpy", "onnxruntime", "networkx"])
+@pytest.mark.parametrize("module", ["click", "numpy", "onnxruntime", "networkx"])
 def test_ctrl_c_is_quiet_whatever_is_being_loaded(module, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(INTERRUPTER.format(module))
     surroundings = os.environ | {"PYTHONPATH": str(tmp_path), "PLAYSCRIBE_CACHE": "off"}
