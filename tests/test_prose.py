@@ -114,6 +114,12 @@ def test_ten_sideways_passes_are_one_clause_and_a_dull_episode_one_sentence(tmp_
     assert "ten sideways passes" in sentence.text
 
 
+def test_a_pass_that_both_sides_get_to_is_lost_by_its_receiver(shared):
+    told = playscribe.explain(shared / "data/rcss2d/played/02-Cedar-Alder.rcg.xz", at="9:45")
+    [loss] = told.episodes[0].sentences[-1].evidence
+    assert (loss.claim, loss.players["player"].player) == ("lost.tackled", "10")
+
+
 def test_a_bench_hears_why_it_conceded_with_the_sides_as_it_sees_them():
     neutral, bench = (playscribe.explain(episode=27, team=team).episodes[0] for team in (None, "cedar"))
     assert neutral.text.startswith("Alder scored with a cut-back on the left")
