@@ -138,7 +138,6 @@ def both_ways(line, script, *arguments):
 
 def logs(data):
     real = (
-        "msl/replaydata_15-Mar-2022_21_06.mat",
         "msl/test_log.zip",
         "human/metrica-game2-first10min",
         SKILLCORNER,

@@ -88,7 +88,8 @@ def _regions(league: League, weights: Floats, means: Floats, spreads: Floats) ->
     steep = 0.5 / spreads**2
     peak = np.log(weights * steep + 1e-12) - steep * np.square(means).sum(axis=2)
     factors = np.stack([peak, 2 * steep * means[..., 0], 2 * steep * means[..., 1], -steep], axis=2)
-    logs = (factors.reshape(-1, 4).astype(np.float32) @ _cell_terms(league)).reshape(*weights.shape, -1)
-    likelihood = np.exp(np.maximum(logs - logs.max(axis=(0, 1)), -30)).sum(axis=1)
+    logs = factors.reshape(-1, 4).astype(np.float32) @ _cell_terms(league)
+    logs -= logs.max(axis=0)  # in place, as a fresh array for each step takes longer than the step
+    likelihood = np.exp(np.maximum(logs, -30, out=logs), out=logs).reshape(*weights.shape, -1).sum(axis=1)
     regions: Ints = likelihood.argmax(axis=0).reshape(CELLS[::-1])
     return regions
