@@ -20,6 +20,7 @@ sys.excepthook = _on_error  # first of all, so that Ctrl-C is quiet during the i
 import atexit
 import gc
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -29,6 +30,8 @@ import playscribe
 READABLE_WIDTH = 110
 COLLECT_EVERY = 500_000  # new objects
 SKIPPED = 3  # the exit code when a result stands, but without some of the logs
+
+PATHS = {"LOG", "FILE", "DIR", "PATH", "MODEL"}
 
 Parameters = list[click.Parameter]
 
@@ -54,8 +57,13 @@ class Commands(click.Group):
             sys.exit(INTERRUPTED)
 
 
+def _holding(metavar: str) -> dict[str, Any]:
+    """As text, an empty path, such as a shell's unset variable gives, would pass for none."""
+    return {"metavar": metavar, "type": Path if metavar.strip("[].") in PATHS else None}
+
+
 def option(names: str, metavar: str, help: str, **how: Any) -> Parameters:
-    return [click.Option(names.split(), metavar=metavar, help=help, **how)]
+    return [click.Option(names.split(), help=help, **_holding(metavar) | how)]
 
 
 def number(name: str, help: str, **how: Any) -> Parameters:
@@ -69,7 +77,7 @@ def flag(names: str, help: str, **how: Any) -> Parameters:
 def argument(name: str, usage: str, help: str) -> Parameters:
     """As the usage line has it: `[LOG]` may be left out, and `LOG...` may be several."""
     count = -1 if usage.endswith("...") else 1
-    return [click.Argument([name], metavar=usage, help=help, nargs=count, required=usage[0] != "[")]
+    return [click.Argument([name], help=help, nargs=count, required=usage[0] != "[", **_holding(usage))]
 
 
 def output(help: str, required: bool = True) -> Parameters:
@@ -173,7 +181,7 @@ def explain(evidence: bool, sketch: bool, markdown: bool, json: bool, **given: A
     option("--offset", "SECONDS", "Add this to the clips' times.", default=0.0),
     JSON + ANALYSING,
 )
-def episodes(logs: tuple[str, ...], clips: bool, offset: float, json: bool, **given: Any) -> None:
+def episodes(logs: tuple[Path, ...], clips: bool, offset: float, json: bool, **given: Any) -> None:
     """List episodes: one team's possession, from a restart or turnover to the next."""
     if clips and json:
         raise click.UsageError("choose --clips or --json")
@@ -196,7 +204,7 @@ def episodes(logs: tuple[str, ...], clips: bool, offset: float, json: bool, **gi
     option("--why", "NAME", "Show why this play did or did not match --at a time."),
     JSON + ANALYSING,
 )
-def match(logs: tuple[str, ...], play: str | None, why: str | None, json: bool, **given: Any) -> None:
+def match(logs: tuple[Path, ...], play: str | None, why: str | None, json: bool, **given: Any) -> None:
     """Find the playbook's plays in logs, with totals for each team."""
     if why is None:
         _show(playscribe.match(*logs, play=play, **given), json)
@@ -209,7 +217,7 @@ def match(logs: tuple[str, ...], play: str | None, why: str | None, json: bool, 
 
 
 @app.add("scout their-games --team HELIOS", LOGS + SCOUTED + SCHEDULER + JSON + HTML + ANALYSING)
-def scout(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+def scout(logs: tuple[Path, ...], json: bool, **given: Any) -> None:
     """Report what a team does, what it does that is in no playbook, and where to hurt it."""
     _show(playscribe.scout(*logs, **given), json)
 
@@ -223,7 +231,7 @@ def scout(logs: tuple[str, ...], json: bool, **given: Any) -> None:
     number("--episode", "Turn just this episode into a play."),
     SCHEDULER + JSON + ANALYSING,
 )
-def discover(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+def discover(logs: tuple[Path, ...], json: bool, **given: Any) -> None:
     """Find a team's recurring plays that the playbook lacks."""
     _show(playscribe.discover(*logs, **given), json)
 
@@ -235,7 +243,7 @@ def discover(logs: tuple[str, ...], json: bool, **given: Any) -> None:
     option("--with-team", "NAME", "The other set's team. Default: the same."),
     SCHEDULER + JSON + ANALYSING,
 )
-def compare(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+def compare(logs: tuple[Path, ...], json: bool, **given: Any) -> None:
     """Say what differs between two teams, or two seasons, beyond the noise from game to game."""
     _show(playscribe.compare(*logs, **given), json)
 
@@ -248,7 +256,7 @@ def compare(logs: tuple[str, ...], json: bool, **given: Any) -> None:
     moment_in("Or take the situation from this log, --at a time."),
     SCHEDULER + JSON + ANALYSING,
 )
-def predict(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+def predict(logs: tuple[Path, ...], json: bool, **given: Any) -> None:
     """Say which plays a team is likely to run next and, for a moment, find the most similar ones."""
     _show(playscribe.predict(*logs, **given), json)
 
@@ -260,19 +268,19 @@ app.add_command(store)
 
 
 @store.add("store list plays", FOLDER + JSON)
-def list_store(folder: str, json: bool) -> None:
+def list_store(folder: Path, json: bool) -> None:
     """List the plays, with the status of each."""
     _show(playscribe.Store(folder).list(), json)
 
 
 @store.add("store accept plays helios_corner_played_short", FOLDER + NAMES + JSON)
-def accept(folder: str, plays: tuple[str, ...], json: bool) -> None:
+def accept(folder: Path, plays: tuple[str, ...], json: bool) -> None:
     """Move plays to the verified ones."""
     _show(playscribe.Store(folder).accept(*plays), json)
 
 
 @store.add("store reject plays helios_corner_played_short", FOLDER + NAMES + JSON)
-def reject(folder: str, plays: tuple[str, ...], json: bool) -> None:
+def reject(folder: Path, plays: tuple[str, ...], json: bool) -> None:
     """Shelve plays, so that they are neither matched nor discovered again."""
     _show(playscribe.Store(folder).reject(*plays), json)
 
@@ -284,7 +292,7 @@ def reject(folder: str, plays: tuple[str, ...], json: bool) -> None:
     option("--title", "TEXT", "A new title too."),
     JSON,
 )
-def rename(folder: str, json: bool, **given: Any) -> None:
+def rename(folder: Path, json: bool, **given: Any) -> None:
     """Give a play another name."""
     _show(playscribe.Store(folder).rename(**given), json)
 
@@ -295,13 +303,13 @@ def rename(folder: str, json: bool, **given: Any) -> None:
     argument("other", "OTHER", "The play that it takes in."),
     JSON,
 )
-def merge(folder: str, play: str, other: str, json: bool) -> None:
+def merge(folder: Path, play: str, other: str, json: bool) -> None:
     """Widen a play to take in another that has the same steps."""
     _show(playscribe.Store(folder).merge(play, other), json)
 
 
 @app.add("check our-plays", PLAY_PATHS + SCRIPTS + JSON)
-def check(paths: tuple[str, ...], python: tuple[str, ...], json: bool) -> None:
+def check(paths: tuple[Path, ...], python: tuple[Path, ...], json: bool) -> None:
     """Report every mistake in .play files. The exit code is 1 if there are any."""
     checked = playscribe.check(*paths, python=python)
     _show(checked, json)
@@ -309,7 +317,7 @@ def check(paths: tuple[str, ...], python: tuple[str, ...], json: bool) -> None:
 
 
 @app.add("fmt our-plays", PLAY_PATHS, flag("--check", "Change nothing; exit with 1 if a file would."), JSON)
-def fmt(paths: tuple[str, ...], check: bool, json: bool) -> None:
+def fmt(paths: tuple[Path, ...], check: bool, json: bool) -> None:
     """Lay .play files out in the one style, in place. Comments are kept."""
     formatted = playscribe.fmt(*paths, check=check)
     _show(formatted, json)
@@ -317,7 +325,7 @@ def fmt(paths: tuple[str, ...], check: bool, json: bool) -> None:
 
 
 @app.add("import o_basic.ply > basic.play", argument("paths", "FILE...", "An STP .ply file."), JSON)
-def import_stp(paths: tuple[str, ...], json: bool) -> None:
+def import_stp(paths: tuple[Path, ...], json: bool) -> None:
     """Print STP plays in the playbook language. What cannot be carried over stays as a comment."""
     imported = playscribe.import_stp(*paths)
     print(imported.to_json() if json else imported)
@@ -336,7 +344,7 @@ def words(markdown: bool, json: bool, **given: Any) -> None:
 
 
 @app.add("rate season/*.rcg.gz --team Alder", LOGS, team("Only this team's players."), JSON + MODELLING)
-def rate(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+def rate(logs: tuple[Path, ...], json: bool, **given: Any) -> None:
     """Rank players by how much their movements helped their team to attack."""
     _show(playscribe.rate(*logs, **given), json)
 
@@ -363,7 +371,7 @@ def export(**given: Any) -> None:
     team("Learn only this team's play, to simulate it."),
     SEED + READING,
 )
-def train(logs: tuple[str, ...], **given: Any) -> None:
+def train(logs: tuple[Path, ...], **given: Any) -> None:
     """Fine-tune a model on logs, with or without labels. It needs the `train` extra."""
     import logging
 
@@ -379,7 +387,7 @@ def train(logs: tuple[str, ...], **given: Any) -> None:
     team("Score only this team's play."),
     JSON + READING,
 )
-def evaluate(logs: tuple[str, ...], json: bool, **given: Any) -> None:
+def evaluate(logs: tuple[Path, ...], json: bool, **given: Any) -> None:
     """Score a model on logs, beside simple baselines. It needs the `train` extra."""
     _show(playscribe.evaluate(*logs, **given), json)
 
@@ -429,7 +437,7 @@ def onnx(**given: Any) -> None:
     option("--play", "NAME", "The play to draw."),
     ANALYSING,
 )
-def draw(kind: str, logs: tuple[str, ...], **given: Any) -> None:
+def draw(kind: str, logs: tuple[Path, ...], **given: Any) -> None:
     """Write one of the pages' pictures to a file."""
     playscribe.draw(kind, *logs, **given)
 
@@ -442,7 +450,7 @@ def draw(kind: str, logs: tuple[str, ...], **given: Any) -> None:
     flag("--no-browser browser", "Only print the address.", flag_value=False, default=True),
     SCRIPTS + MODELLING,
 )
-def studio(logs: tuple[str, ...], **given: Any) -> None:
+def studio(logs: tuple[Path, ...], **given: Any) -> None:
     """Draw plays, review discovered ones and correct labels in a browser. It needs the `studio` extra."""
     playscribe.studio(*logs, **given)
 

@@ -22,11 +22,11 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from planted import Planter
 
 PROGRAM = Path(sys.executable).with_name("playscribe")
-COMMANDS = (
-    "explain games/0.rcg --all --json --html out/report.html",
-    "discover games --team Ash --into out --no-library",
-    "train games/0.rcg -o out/model.safetensors --epochs 3",
-)
+KILLS = {
+    "explain games/0.rcg --all --json --html out/report.html": 6,
+    "discover games --team Ash --into out --no-library": 6,
+    "train games/0.rcg -o out/model.safetensors --epochs 3": 3,  # each takes minutes
+}
 OWN = "play own:\n    roles a\n    step s: a scores\n"
 
 
@@ -101,5 +101,5 @@ if __name__ == "__main__":
         (games := Path(root, "games")).mkdir()
         for seed in range(3):
             Planter(seed).play(300 if seed else 100).save(games, str(seed))
-        for each in COMMANDS:
-            put_through(each, Path(root), int(sys.argv[1]) if sys.argv[1:] else 10)
+        for each, kills in KILLS.items():
+            put_through(each, Path(root), int(sys.argv[1]) if sys.argv[1:] else kills)

@@ -31,6 +31,14 @@ def test_the_version_and_a_short_way_to_the_help(run):
     assert "...\n" not in run("-h").stdout.partition("Commands")[2]
 
 
+@pytest.mark.parametrize("option", ["--model", "--roster", "--events"])
+def test_an_empty_path_is_not_taken_for_none(run, option, tmp_path):
+    (log := tmp_path / "game.csv").write_text(goal_game().table())
+    refused = run("explain", log, option, "")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "directory" in refused.stderr
+
+
 def test_every_public_name_is_there_and_a_result_is_short_at_the_prompt(sample):
     assert all(getattr(playscribe, name) for name in dir(playscribe))
     assert repr(sample).startswith("<Explanation: Alder 2-1 Cedar")
