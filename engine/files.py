@@ -82,7 +82,7 @@ class LogFile:
         return data
 
     def digest(self) -> bytes:
-        limits.MEBIBYTES.check(self.version[0] / 2**20)
+        _check_size(self.version[0])
         with self._open() as stored:
             return hashlib.file_digest(stored, "sha256").digest()
 
@@ -136,13 +136,17 @@ def write_whole(path: Path, content: bytes, check: Callable[[], None] = lambda: 
 
 def read_limited(stream: IO[bytes] | BufferedIOBase, at_least: int = 0) -> bytes:
     """What is known to be there is read in one piece, which saves copying it."""
-    limits.MEBIBYTES.check((at_least - 1) / 2**20)
+    _check_size(at_least - 1)
     content = BytesIO(stream.read(at_least))
     content.seek(0, os.SEEK_END)
     while chunk := stream.read(CHUNK):
         content.write(chunk)
-        limits.MEBIBYTES.check(content.tell() / 2**20)
+        _check_size(content.tell())
     return content.getvalue()
+
+
+def _check_size(size: int) -> None:
+    limits.MEBIBYTES.check(size / 2**20)
 
 
 def cut_off_note(line: int | None = None) -> str:

@@ -77,6 +77,10 @@ class Play:
         return bool(self.when) and all(opening.is_restart for opening in self.when)
 
     @property
+    def first_restart(self) -> Opening | None:
+        return self.when[0] if self.is_set_piece else None
+
+    @property
     def clauses(self) -> Iterator[Clause]:
         yield from self.entry
         for step in (step for stage in self.stages for step in stage.steps):

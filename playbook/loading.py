@@ -131,12 +131,15 @@ def files_under(folder: Path, suffixes: Container[str] = (SUFFIX,)) -> list[Path
     )
 
 
+def unrejected_files(folder: Path) -> list[Path]:
+    return [file for file in files_under(folder) if REJECTED not in file.relative_to(folder).parts]
+
+
 def play_files(paths: Sequence[Path]) -> list[Path]:
     """Each file once. A folder stands for all the `.play` files under it, but the rejected."""
     files: dict[Path, Path] = {}
     for path in paths:
-        under = [file for file in files_under(path) if REJECTED not in file.relative_to(path).parts]
-        if not (found := under if path.is_dir() else [path]):
+        if not (found := unrejected_files(path) if path.is_dir() else [path]):
             raise PlayscribeError(f"{path}: the folder has no {SUFFIX} file")
         if path.suffix.lower() == ".ply":
             raise PlayscribeError(f"{path}: this is an STP play; convert it with `playscribe import`")

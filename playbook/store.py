@@ -92,8 +92,8 @@ def _check_format(root: Path) -> None:
 class Store:
     root: Path
 
-    def read(self, folder: Path | None = None) -> list[Entry]:
-        return [self._entry(path) for path in files_under(folder or self.root, (SUFFIX, SHELVED))]
+    def read(self) -> list[Entry]:
+        return [self._entry(path) for path in files_under(self.root, (SUFFIX, SHELVED))]
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -123,7 +123,7 @@ def simulate_game(
     ]
     for play in plays:
         check_league(play, pitch.fixture.league.name)
-        write_script(play, play.when[0] if play.is_set_piece else None)  # to say at once if it cannot be run
+        write_script(play, play.first_restart)  # to say at once if it cannot be run
     if EVERY_PLAY in names or (options.get("playbook") and not names):
         plays = stage.playbook.plays
     if output is not None:

@@ -126,12 +126,12 @@ def check(work: Workspace, asked: Shown) -> Data:
         return {"mistakes": mistakes}
     if not plays:
         return {"mistakes": []}
-    play = asked.chosen(plays)
+    play, names = asked.chosen(plays), [each.name for each in plays]
     picture, steps = picture_of(work, play, max(asked.step, 0))
     return {
         "mistakes": [],
-        "plays": [each.name for each in plays],
-        "play": [each.name for each in plays].index(play.name),
+        "plays": names,
+        "play": names.index(play.name),
         "line": next(play.clauses).place.line,
         "picture": picture,
         "steps": steps,

@@ -12,7 +12,7 @@ from explain.analysis import Analysis
 from explain.options import Log, Options
 from grammar.outline import MAX_CHARACTERS, read_text
 from grammar.plays import Play
-from playbook.loading import REJECTED, SUFFIX, Neighbours, files_under
+from playbook.loading import SUFFIX, Neighbours, unrejected_files
 
 
 def version_of(path: Path) -> str | None:
@@ -64,11 +64,7 @@ class Workspace:
         return self.folder / name
 
     def files(self) -> list[Path]:
-        return [
-            path
-            for path in files_under(self.folder)
-            if self.holds(path) and REJECTED not in self.name(path).split("/")
-        ]
+        return [path for path in unrejected_files(self.folder) if self.holds(path)]
 
     def name(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()

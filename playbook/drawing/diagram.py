@@ -97,7 +97,7 @@ def draw_play(play: Play, league: League, style: Style, optional: bool = False) 
         fixture = replace(
             fixture_of(replace(league, reach=ROOMY * league.reach), (style, style), ("", "")), contested=False
         )
-        script = write_script(play, play.when[0] if play.is_set_piece else None)
+        script = write_script(play, play.first_restart)
         plan = make_plan(
             script, Setting(fixture, (style, style), 0), np.random.default_rng(0), 3, mirrors=False
         )

@@ -125,7 +125,7 @@ def _event_of(node: Node) -> Fact | None:
 
 
 def _is_negated(fact: Fact, node: Node) -> bool:
-    negations = (part for each in node.states for part in parts_of(each.formula) if isinstance(part, Not))
+    negations = (part for each in node.states for part in each.parts if isinstance(part, Not))
     return any(fact in parts_of(negation) for negation in negations)
 
 

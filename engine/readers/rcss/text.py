@@ -79,10 +79,11 @@ def _shows(data: bytes, records: Records) -> Iterator[tuple[int, bytes]]:
             records.cycles.append(int(show[1]))
             limits.HOURS.check(len(records.cycles) / RATE / HOUR)
             limits.LINE_2D.check(len(line))
-            _refuse([number] * (not line.endswith(b"))")))
+            if not line.endswith(b"))"):
+                raise _damaged(number)
             yield number, line
         elif int(show[1]) < records.cycles[-1]:  # the clock may stand still, but not go back
-            _refuse([number])
+            raise _damaged(number)
 
 
 def _add_call(calls: Calls, line: bytes, number: int) -> None:
@@ -95,12 +96,16 @@ def _add_call(calls: Calls, line: bytes, number: int) -> None:
     elif line.startswith(b"(server_param"):
         calls.parameters = {name.decode(): int(value) for name, value in PARAMETER.findall(line)}
     elif line.startswith((b"(show", b"(playmode", b"(team ")):
-        _refuse([number])
+        raise _damaged(number)
 
 
-def _refuse(damaged: Ints | list[int]) -> None:
-    if len(damaged):
-        raise PlayscribeError(f"line {damaged[0]} is damaged")
+def _damaged(line: int) -> PlayscribeError:
+    return PlayscribeError(f"line {line} is damaged")
+
+
+def _refuse(lines: Ints) -> None:
+    if len(lines):
+        raise _damaged(lines[0])
 
 
 def _read_shows(shows: dict[int, bytes]) -> tuple[Floats, Ints, Ints, Floats]:
@@ -155,7 +160,7 @@ def _places(pairs: Texts, middles: Ints, ends: Ints, lines: Ints) -> Floats:
     letters[rows, middles - 1] = letters[rows, ends - 1] = ord(",")
     if (places := _numbers(letters.tobytes(), len(pairs))) is None:
         damaged = next(line for pair, line in zip(pairs, lines, strict=True) if _numbers(pair, 1) is None)
-        raise PlayscribeError(f"line {damaged} is damaged")
+        raise _damaged(damaged)
     return places
 
 
